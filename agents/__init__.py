@@ -1,0 +1,1 @@
+"""One turn of teaching. Nothing here knows a platform or a database."""

@@ -1,0 +1,1 @@
+"""Measures of quality, one module for each `meno eval` task."""

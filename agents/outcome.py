@@ -1,0 +1,41 @@
+"""What a skill hands back."""
+
+from dataclasses import dataclass, field
+
+from pydantic import JsonValue
+
+
+@dataclass(frozen=True)
+class Source:
+    """A passage of the library (file name, "p. 12") or of the web (title, address)."""
+
+    source: str
+    locator: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Button:
+    """Pressing it sends `command` as if typed. Telegram allows that 64 bytes."""
+
+    label: str
+    command: str
+
+
+@dataclass(frozen=True)
+class LearningEvent:
+    """A fact for the school's records, committed with the reply."""
+
+    kind: str
+    about: str = ""
+    details: dict[str, JsonValue] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str
+    sources: tuple[Source, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    events: tuple[LearningEvent, ...] = ()
+    # The question that this skill now waits on; it gets the pupil's next message.
+    waiting_for: str | None = None

@@ -1,0 +1,5 @@
+from agents.turn import Turn
+
+
+async def choose_skill(turn: Turn) -> str:
+    return turn.requested or "qa"

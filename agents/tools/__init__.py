@@ -1,0 +1,1 @@
+"""What a skill may use besides the model."""

@@ -1,0 +1,2 @@
+class WebSearch:
+    """Web search for the whole process."""

@@ -1,0 +1,1 @@
+"""What people touch, and all that is stored."""

@@ -1,0 +1,1 @@
+"""Models, served and trained. Nothing here knows of tutoring turns."""

@@ -1,0 +1,1 @@
+"""Data files for training and evaluation."""

@@ -1,0 +1,1 @@
+"""The chat model and the encoders, as the tutor calls them."""
