@@ -1,37 +1,81 @@
 """Small models that judge text. Their methods block: call them off the event loop."""
 
+import threading
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from model.serving.encoders_runtime import Network, converted
+
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
+MOST_TOKENS = 512
+# The length that the embedder was trained on.
+EMBEDDED_TOKENS = 128
+QUERY_TOKENS = 128
+_MARKS_IN_TEXT, _MARKS_IN_PAIR = 2, 4
 
-class Embedder:
-    def __init__(self, name: str = EMBEDDER, hub_url: str | None = None) -> None:
+
+class _Encoder:
+    def __init__(self, name: str, hub_url: str | None) -> None:
         self.name = name
+        self._hub_url = hub_url
+        self._loading = threading.Lock()
+        self._loaded: Network | None = None
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._loaded is not None
 
     def load(self) -> None:
         """Download, convert and load now what the first call would."""
+        self._network()
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit vector a text."""
-        raise NotImplementedError
+    def _network(self) -> Network:
+        with self._loading:
+            if self._loaded is None:
+                self._loaded = Network(converted(self.name, self._hub_url))
+            return self._loaded
+
+
+class Embedder(_Encoder):
+    def __init__(self, name: str = EMBEDDER, hub_url: str | None = None) -> None:
+        super().__init__(name, hub_url)
+        self._recent = lru_cache(maxsize=256)(self._shared_vector)
+
+    def embed(self, texts: Sequence[str], max_tokens: int = EMBEDDED_TOKENS) -> NDArray[np.float32]:
+        """One unit vector a text, from its first `max_tokens` tokens."""
+        network = self._network()
+        limit = min(max_tokens, MOST_TOKENS) - _MARKS_IN_TEXT
+        vectors = np.empty((len(texts), network.size), np.float32)
+        for row, text in enumerate(texts):
+            vector = network.run(network.vocabulary.encode(text, limit))
+            vectors[row] = vector / np.linalg.norm(vector)
+        return vectors
 
     def embed_one(self, text: str) -> NDArray[np.float32]:
         """Cached, since the screen, the router and the library all ask about the same message."""
-        raise NotImplementedError
+        return self._recent(text)
+
+    def _shared_vector(self, text: str) -> NDArray[np.float32]:
+        vector: NDArray[np.float32] = self.embed([text])[0]
+        vector.flags.writeable = False
+        return vector
 
 
-class Reranker:
+class Reranker(_Encoder):
     def __init__(self, name: str = RERANKER, hub_url: str | None = None) -> None:
-        self.name = name
+        super().__init__(name, hub_url)
 
-    def load(self) -> None:
-        """Download, convert and load now what the first call would."""
-
-    def score(self, query: str, passages: Sequence[str]) -> NDArray[np.float32]:
-        """A logit for each passage: how well it answers the query."""
-        raise NotImplementedError
+    def score(
+        self, query: str, passages: Sequence[str], max_tokens: int = MOST_TOKENS
+    ) -> NDArray[np.float32]:
+        """A logit for each passage: how well it answers the query. Time grows with the tokens."""
+        network = self._network()
+        room = min(max_tokens, MOST_TOKENS) - _MARKS_IN_PAIR
+        asked = network.vocabulary.encode(query, min(QUERY_TOKENS, room // 2))
+        pieces = (network.vocabulary.encode(passage, room - len(asked)) for passage in passages)
+        return np.array([network.run(asked, passage)[0] for passage in pieces], np.float32)
