@@ -61,12 +61,13 @@ def check_size(name: str, size: int, limit: int) -> None:
 
 
 def decode(name: str, data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
+    """UTF-8 or nothing: guessing an encoding now and then garbles a name or a minus sign."""
     check_size(name, len(data), MAX_TEXT_BYTES)
-    # What Notepad and Excel write on English and Chinese systems.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
-    if match is None or "\0" in (text := str(match)):
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UnreadableFile(name, "not_text") from None
+    if "\0" in text:
         raise UnreadableFile(name, "not_text")
     return text
 
