@@ -1,0 +1,1 @@
+"""Reading, marking and solving school mathematics. Text is parsed here, never executed."""
