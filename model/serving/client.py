@@ -15,6 +15,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import BaseModel
 
 from model.errors import MenoError, ModelError, ModelUnavailable
+from model.serving.config import in_words
 from model.serving.failures import Hiccup, Overflow, ServerFault
 from model.serving.fair_queue import FairQueue
 from model.serving.thinking import ThinkingFilter, without_thinking
@@ -33,12 +34,9 @@ Messages = Sequence[BaseMessage]
 # Seconds before each retry. They are short because delivery runs the whole turn again later.
 _PAUSES = (0.1, 0.3)
 _MOST_SHORTENINGS = 6
-_ENGLISH_ONLY = re.compile(r"smollm(?!3)", re.IGNORECASE)
+# SmolLM before version 3 writes no Chinese, and its chat template drops the tools on offer.
+_EARLY_SMOLLM = re.compile(r"smollm(?!3)", re.IGNORECASE)
 _NOTHING_SAID = "The model gave an empty reply. Try other words, or another model."
-
-
-def languages_of(model_name: str) -> frozenset[Language]:
-    return frozenset(["en"] if _ENGLISH_ONLY.search(model_name) else LANGUAGES)
 
 
 @dataclass
@@ -102,7 +100,7 @@ class ChatModel:
                 f"{wire.label} has no adapter named {adapter}. "
                 "Start it with `meno model serve`, or correct MENO_ADAPTER."
             )
-        written = "English and Chinese" if await self.writes("zh") else "English only"
+        written = in_words(frozenset([each for each in LANGUAGES if await self.writes(each)]))
         return f"{name}{f' with the adapter {adapter}' if adapter else ''}, which writes {written}"
 
     async def writes(self, language: Language) -> bool:
@@ -110,8 +108,10 @@ class ChatModel:
             return language in self._languages
         if language == "en":
             return True
-        name = await self._base_name(await self._reach())
-        return language in languages_of(f"{name} {(self._listed or {}).get('root')}")
+        wire = await self._reach()
+        if wire.endpoint.languages:
+            return language in wire.endpoint.languages
+        return not await self._is_early_smollm(wire)
 
     async def stream(
         self,
@@ -248,6 +248,10 @@ class ChatModel:
 
     async def _probe(self) -> None:
         await self._ask_once(_Call([HumanMessage("Hello")], {"max_tokens": 1}))
+
+    async def _is_early_smollm(self, wire: Wire) -> bool:
+        name = await self._base_name(wire)
+        return bool(_EARLY_SMOLLM.search(f"{name} {(self._listed or {}).get('root')}"))
 
     async def _name(self, wire: Wire) -> str:
         return wire.endpoint.adapter or await self._base_name(wire)

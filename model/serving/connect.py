@@ -1,28 +1,24 @@
 """From settings to a chat model: the server at a URL, or the embedded one."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass, field
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from typing import TYPE_CHECKING
 
-from model.errors import ModelUnavailable
-from model.serving.client import ChatModel
-from prompts import Language
+from model.serving.config import Endpoint, ModelConfig
+from model.serving.embedded.process import SLOTS, EmbeddedServer
+
+if TYPE_CHECKING:
+    from model.serving.client import ChatModel
+
+__all__ = ["ModelConfig", "connect"]
 
 _REMOTE_SLOTS = 64
-
-
-@dataclass(frozen=True)
-class ModelConfig:
-    url: str | None = None
-    name: str | None = None
-    key: str | None = field(default=None, repr=False)
-    adapter: str | None = None
-    languages: frozenset[Language] | None = None
-    slots: int | None = None
-    timeout: float = 120
-    hub_url: str | None = None
+# One CPU reads a long prompt for minutes, in silence; a dead child is noticed without a timeout.
+_EMBEDDED_TIMEOUT = 900
 
 
 def _to_stderr(line: str) -> None:
@@ -33,19 +29,29 @@ def _to_stderr(line: str) -> None:
 async def connect(
     config: ModelConfig, notify: Callable[[str], None] = _to_stderr
 ) -> AsyncIterator[ChatModel]:
-    """Returns at once. The embedded server starts in the background, and calls wait for it."""
-    from model.serving.wire import Endpoint, Wire
+    """Does not wait for the model: the embedded one starts in the background, and calls wait."""
+    async with AsyncExitStack() as stack:
+        embedded = None
+        if not config.url:
+            embedded = await stack.enter_async_context(aclosing(EmbeddedServer(config, notify)))
+        # Imported only now, so that the child loads its model meanwhile.
+        from model.serving.client import ChatModel
+        from model.serving.wire import Wire
 
-    _forbid_tracing()
-    if not config.url:
-        raise ModelUnavailable("No model server is set. Set MENO_MODEL_URL.")
-    endpoint = Endpoint(config.url, config.key, config.name, config.adapter)
-    async with aclosing(Wire(endpoint, config.timeout)) as wire:
+        _forbid_tracing()
+        timeout = max(config.timeout, _EMBEDDED_TIMEOUT) if embedded else config.timeout
+        remote = Endpoint(config.url or "", config.key, config.name, config.adapter)
+        wires: dict[Endpoint, Wire] = {}
 
         async def reach() -> Wire:
-            return wire
+            endpoint = await embedded.endpoint() if embedded else remote
+            if endpoint not in wires:
+                wires[endpoint] = Wire(endpoint, timeout)
+                stack.push_async_callback(wires[endpoint].aclose)
+            return wires[endpoint]
 
-        yield ChatModel(reach, slots=config.slots or _REMOTE_SLOTS, languages=config.languages)
+        slots = config.slots or (SLOTS if embedded else _REMOTE_SLOTS)
+        yield ChatModel(reach, slots=slots, languages=config.languages)
 
 
 def _forbid_tracing() -> None:

@@ -47,6 +47,8 @@ class Overflow(ModelError):
 
 def explain(status: int, said: str, *, server: str, model: str) -> MenoError:
     """The failure behind an HTTP status, or behind an error in the body of a 200."""
+    if "Context size has been exceeded" in said:  # llama.cpp's slots share one window
+        return Hiccup(f"{server} is full of other long prompts. Try again shortly.")
     if _OVERFLOW.search(said):
         return Overflow(_number(_WINDOW, said), _number(_PROMPT, said))
     if status in {401, 403}:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
-from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +13,7 @@ from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_me
 from langchain_openai import ChatOpenAI
 
 from model.errors import MenoError, ModelUnavailable
+from model.serving.config import Endpoint
 from model.serving.failures import Hiccup, explain, not_a_model_server
 from model.serving.usage import Usage
 
@@ -23,14 +23,6 @@ _SECONDS_A_TOKEN = 0.5
 _CONTROL_TOKEN = re.compile(r"<([|｜]\w{1,40}[|｜])>")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _BROKEN_OFF = {"abort", "error"}
-
-
-@dataclass(frozen=True)
-class Endpoint:
-    url: str
-    key: str | None = field(default=None, repr=False)
-    model: str | None = None
-    adapter: str | None = None
 
 
 class Wire:
