@@ -69,6 +69,8 @@ def _node(skill: Skill) -> _Node:
         switches = skill.switches & turn.switches
         if switches.mode != skill.switches.mode or switches == Switches():
             return {"outcome": Outcome(phrase("tutor.switched_off", turn.language))}
+        if skill.private and not turn.private:
+            return {"outcome": Outcome(phrase("tutor.in_private", turn.language))}
 
         async def show_if_passed(draft: str) -> None:
             if await objection(draft, turn) is None:

@@ -1,10 +1,14 @@
 """Settings, from the environment or a `.env` file, read once at start."""
 
+import difflib
+import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
@@ -146,3 +150,13 @@ def load_settings() -> Settings:
             reason = "it must be on or off"
         name = f"MENO_{str(problem['loc'][0]).upper()} is not valid: " if problem["loc"] else ""
         raise MenoError(f"{name}{reason}.") from None
+
+
+def unknown_settings() -> Iterator[tuple[str, str]]:
+    """Each name that looks like a misspelt setting, and the setting that it resembles."""
+    known = [name.upper() for name in Settings.model_fields]
+    for name in [*os.environ, *dotenv_values(".env", encoding="utf-8-sig")]:
+        rest = name.upper().removeprefix("MENO_")
+        if rest != name.upper() and rest not in known:
+            for meant in difflib.get_close_matches(rest, known, n=1, cutoff=0.8):
+                yield name, f"MENO_{meant}"

@@ -4,7 +4,18 @@ import os
 
 import pytest
 
+from agents.tools.web import WebSearch
+from agents.turn import Toolkit
+from bot.channels.terminal import Terminal
+from bot.delivery.post import Post
+from bot.services import Services
+from bot.settings import Settings
+from bot.store.database import Database
+from model.serving.connect import ModelConfig, connect
 from model.serving.encoders import Embedder, Reranker
+from tests.fakes.dialogue import Dialogue
+from tests.fakes.model_server import ScriptedModel
+from tests.fakes.school import School
 
 
 @pytest.fixture(autouse=True)
@@ -30,30 +41,40 @@ def reranker():
 
 @pytest.fixture
 def model():
-    from tests.fakes.model_server import ScriptedModel
-
     with ScriptedModel() as server:
         yield server
 
 
 @pytest.fixture
 async def chat_model(model):
-    from model.serving.connect import ModelConfig, connect
-
     async with connect(ModelConfig(url=model.url)) as client:
         yield client
 
 
 @pytest.fixture
 def toolkit(chat_model, embedder, reranker):
-    from agents.tools.web import WebSearch
-    from agents.turn import Toolkit
-
     return Toolkit(model=chat_model, embedder=embedder, reranker=reranker, web=WebSearch())
 
 
 @pytest.fixture
 def dialogue(toolkit):
-    from tests.fakes.dialogue import Dialogue
-
     return lambda **turn_fields: Dialogue(toolkit, **turn_fields)
+
+
+@pytest.fixture
+def settings(_isolated):
+    """Override this in a test module to change the school's settings."""
+    return Settings()
+
+
+@pytest.fixture
+def database(settings):
+    with Database.open(settings) as opened:
+        yield opened
+
+
+@pytest.fixture
+def school(settings, database, toolkit):
+    services = Services(settings, database, toolkit)
+    terminal = services.channels[Terminal.name] = Terminal(Post(services))
+    return School(terminal)

@@ -16,12 +16,14 @@ from prompts import Switches
 class Skill(NamedTuple):
     run: Callable[[Turn], Awaitable[Outcome]]
     switches: Switches
+    # Its replies are about the pupil herself, so it does not run in a group.
+    private: bool = False
 
 
 SKILLS = {
     "qa": Skill(answer, Switches(general=True, web_search=True, calculators=True)),
     "small_talk": Skill(small_talk, Switches(general=True)),
     "socratic": Skill(teach, Switches(socrates=True, calculators=True, inner_thought=True)),
-    "essay": Skill(assess, Switches(essay=True)),
-    "support": Skill(listen, Switches(psychology=True)),
+    "essay": Skill(assess, Switches(essay=True), private=True),
+    "support": Skill(listen, Switches(psychology=True), private=True),
 }

@@ -1,0 +1,1 @@
+"""From an accepted message to a sent reply: read, screen, answer, send."""

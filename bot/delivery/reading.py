@@ -1,0 +1,50 @@
+"""The first stage, for a message with files: their text joins the message."""
+
+import asyncio
+import time
+
+from bot.channels.channel import TryLater
+from bot.delivery.desk import Desk
+from bot.documents import UnreadableFile, read_text
+from bot.messages import MAX_CHARACTERS, printable
+from bot.school.command import Refusal, Request
+from bot.store import inbox
+from bot.store.inbox import Pending, Stage
+from model.errors import MenoError
+from prompts import literal
+
+DOWNLOAD_PATIENCE_SECONDS = 600
+
+
+async def read(desk: Desk, item: Pending) -> None:
+    request, asked = await desk.request_for(item)
+    if not request.is_enrolled or (asked.command and asked.command.takes_files):
+        return await desk.move(item, Stage.SCREEN)
+    try:
+        text = await _text_of_files(request)
+    except TryLater as busy:
+        if time.time() - item.received_at > DOWNLOAD_PATIENCE_SECONDS:
+            raise
+        retry_at = time.time() + busy.seconds
+        await desk.services.database.write(inbox.change, item, not_before=retry_at)
+    except Refusal as refusal:
+        # Her own words beside the file must still be screened.
+        await desk.move(item, Stage.SCREEN, refusal=str(refusal))
+    else:
+        await desk.move(item, Stage.SCREEN, file_text=text)
+
+
+async def _text_of_files(request: Request) -> str:
+    texts = []
+    for attachment in request.message.attachments:
+        try:
+            data = await request.download(attachment)
+            text = await asyncio.to_thread(read_text, attachment.name, data, MAX_CHARACTERS)
+        except UnreadableFile as error:
+            raise Refusal(error.say(request.language)) from None
+        except MenoError as error:
+            raise Refusal(literal(str(error))) from None
+        if not text.strip():
+            raise request.refusal("delivery.no_text_in_file", name=attachment.name)
+        texts.append(printable(text))
+    return "\n\n".join(texts)

@@ -1,0 +1,3 @@
+from bot.school.command import Command
+
+COMMANDS: tuple[Command, ...] = ()

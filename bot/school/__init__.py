@@ -1,0 +1,1 @@
+"""Who a person is, what applies to her, and what she may ask for."""

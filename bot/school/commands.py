@@ -1,0 +1,145 @@
+"""Every chat command, and which one a message asks for."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.documents import is_image
+from bot.library import commands as library
+from bot.marking import commands as marking
+from bot.messages import Incoming, Outgoing
+from bot.school import (
+    assignments,
+    classes,
+    enrolment,
+    lessons,
+    preferences,
+    privacy,
+    questions,
+    safeguarding,
+)
+from bot.school.command import Answer, Command, Request, Role
+from bot.school.people import Person
+from prompts import Language, detect_language
+from prompts.language import HAN
+
+_COMMAND = re.compile(r"\s*[/／]([A-Za-z_]{2,})(?:@\w+)?(?![A-Za-z0-9/])")
+
+
+class Asked(NamedTuple):
+    """A message taken apart. Plain words have no `name`; an unknown name has no `command`."""
+
+    name: str | None
+    command: Command | None
+    argument: str
+
+
+async def _help(request: Request) -> Answer:
+    if not request.is_enrolled:
+        return Answer.of(request.say("enrolment.how_to_join"))
+    lines = [
+        request.phrase(
+            "general.help_line",
+            name=command.name,
+            chinese=command.chinese,
+            help=request.phrase(command.help),
+        )
+        for command in COMMANDS
+        if _has_role(request, command.role)
+    ]
+    return Answer.of([request.reply("\n".join([request.phrase("general.help_intro"), "", *lines]))])
+
+
+COMMANDS: Sequence[Command] = (
+    *lessons.COMMANDS,
+    *questions.COMMANDS,
+    *preferences.COMMANDS,
+    *enrolment.COMMANDS,
+    *privacy.COMMANDS,
+    Command(
+        name="help",
+        chinese="帮助",
+        help="general.help",
+        role=Role.ANYONE,
+        handler=_help,
+        overtakes=True,
+    ),
+    *classes.COMMANDS,
+    *library.COMMANDS,
+    *assignments.COMMANDS,
+    *marking.COMMANDS,
+    *safeguarding.COMMANDS,
+)
+BY_NAME = {command.name: command for command in COMMANDS}
+_LONGEST_ALIAS_FIRST = sorted(COMMANDS, key=lambda command: -len(command.chinese))
+
+
+def parse(text: str) -> Asked:
+    if match := _COMMAND.match(text):
+        name = match[1].lower()
+        return Asked(name, BY_NAME.get(name), text[match.end() :].lstrip(" :：").strip())
+    text = text.strip()
+    if text.startswith(("/", "／")):
+        # Chinese is written without spaces, so an alias may run straight into its argument.
+        for command in _LONGEST_ALIAS_FIRST:
+            if text.startswith(command.chinese, 1):
+                argument = text[1 + len(command.chinese) :].lstrip(" :：").strip()
+                return Asked(command.chinese, command, argument)
+    return Asked(None, None, text)
+
+
+def asked_in(message: Incoming, person: Person) -> Asked:
+    """As `parse`, but a teacher's document with no words beside it is for the library."""
+    documents = [each for each in message.attachments if not is_image(each.name)]
+    if documents and person.is_teacher and message.private and not message.text.strip():
+        return parse("/library")
+    return parse(message.text)
+
+
+def language_of(message: Incoming, person: Person, file_text: str | None = None) -> Language:
+    if person.language and person.language_is_chosen:
+        return person.language
+    name, command, argument = parse(message.text)
+    so_far = person.language or message.language_hint
+    if name and HAN.match(name):
+        return "zh"
+    # A code or a class's name says nothing of the language that she speaks.
+    if so_far and command and not command.needs_model:
+        return so_far
+    return detect_language(argument, detect_language(file_text or "", so_far))
+
+
+def refusal(request: Request, asked: Asked) -> list[Outgoing]:
+    """Why this person may not do this here, if she may not."""
+    command = asked.command
+    role = command.role if command else Role.PUPIL
+    if not _has_role(request, role):
+        stranger = not request.is_enrolled
+        return request.say("enrolment.how_to_join" if stranger else "general.teachers_only")
+    if asked.name and not command:
+        return request.say("general.unknown_command", name=asked.name[:32])
+    if command and command.private and not request.message.private:
+        return request.say("general.private_only", name=command.name)
+    return []
+
+
+async def respond(request: Request, asked: Asked) -> Answer:
+    if refused := refusal(request, asked):
+        return Answer.of(refused)
+    if asked.command:
+        return await asked.command.handler(request)
+    if not request.words:
+        return Answer.of(request.say("general.empty"))
+    return enrolment.take_name(request) or await lessons.teach(request, request.message.requested)
+
+
+def _has_role(request: Request, role: Role) -> bool:
+    match role:
+        case Role.ANYONE:
+            return True
+        case Role.PUPIL:
+            return request.is_enrolled
+        case Role.STAFF:
+            return request.person.is_staff
+        case Role.TEACHER:
+            return request.person.is_teacher

@@ -1,0 +1,1 @@
+"""The one store: SQLite in the home folder, or PostgreSQL, with one set of queries."""
