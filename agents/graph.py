@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from agents.conversation import Conversation, Waiting
 from agents.guards import objection
+from agents.guards.unfit import is_unfit
 from agents.outcome import Outcome
 from agents.routing import choose_skill
 from agents.skills import SKILLS, Skill
@@ -29,6 +30,7 @@ class State(TypedDict, total=False):
     turn: Turn
     skill: str
     outcome: Outcome
+    declined: bool
 
 
 class _Node(Protocol):
@@ -56,7 +58,9 @@ def _graph() -> CompiledStateGraph[State, None, Any, Any]:
 
 
 async def _route(state: State) -> State:
-    return {"skill": await choose_skill(state["turn"])}
+    turn = state["turn"]
+    name = await choose_skill(turn)
+    return {"skill": name, "turn": replace(turn, switches=SKILLS[name].switches & turn.switches)}
 
 
 async def _chosen(state: State) -> str:
@@ -66,24 +70,35 @@ async def _chosen(state: State) -> str:
 def _node(skill: Skill) -> _Node:
     async def run(state: State) -> State:
         turn = state["turn"]
-        switches = skill.switches & turn.switches
-        if switches.mode != skill.switches.mode or switches == Switches():
-            return {"outcome": Outcome(phrase("tutor.switched_off", turn.language))}
-        if skill.private and not turn.private:
-            return {"outcome": Outcome(phrase("tutor.in_private", turn.language))}
+        if reason := _reason_to_decline(skill, turn):
+            return {"outcome": Outcome(phrase(reason, turn.language)), "declined": True}
 
         async def show_if_passed(draft: str) -> None:
             if await objection(draft, turn) is None:
                 await turn.show(draft)
 
-        return {"outcome": await skill.run(replace(turn, switches=switches, show=show_if_passed))}
+        return {"outcome": await skill.run(replace(turn, show=show_if_passed))}
 
     return run
 
 
+def _reason_to_decline(skill: Skill, turn: Turn) -> str | None:
+    if turn.switches.mode != skill.switches.mode or turn.switches == Switches():
+        return "tutor.switched_off"
+    if skill.private and not turn.private:
+        return "tutor.in_private"
+    # A pupil who tells of what was done to her must be heard, whatever words it takes.
+    if not turn.switches.psychology and is_unfit(turn.text):
+        return "unfit.declined"
+    return None
+
+
 async def _guard(state: State) -> State:
+    if state.get("declined"):
+        # Fixed words, and a message that must not reach the model through the history either.
+        return {}
     turn, outcome = state["turn"], state["outcome"]
-    mode = SKILLS[state["skill"]].switches.mode
+    mode = turn.switches.mode
     if replacement := await objection(outcome.text, turn):
         waiting_for = outcome.waiting_for and replacement
         outcome = Outcome(replacement, events=outcome.events, waiting_for=waiting_for)

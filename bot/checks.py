@@ -45,7 +45,9 @@ async def run_checks(settings: Settings) -> AsyncIterator[Finding]:
             for channel in channels:
                 yield await _examine(channel.name, channel.check())
             served = [channel.name for channel in channels if isinstance(channel, Platform)]
-            yield await _examine("safeguarding", database.read(safeguarding.check, settings, served))
+            yield await _examine(
+                "safeguarding", database.read(safeguarding.check, settings, served)
+            )
 
 
 async def _examine(part: str, check: Awaitable[str]) -> Finding:

@@ -30,7 +30,9 @@ async def serve(settings: Settings) -> None:
     """Run until cancelled."""
     with _listening(settings) as listener:
         async with open_services(settings) as services, running(services, listener):
-            log.info("Serving %s on port %d", ", ".join(services.channels) or "no channel", settings.port)
+            log.info(
+                "Serving %s on port %d", ", ".join(services.channels) or "no channel", settings.port
+            )
             await asyncio.Event().wait()
 
 

@@ -71,6 +71,8 @@ class Platform(Channel, Generic[Part]):
     async def show_typing(self, address: Address) -> None:
         """Called every few seconds while a turn runs."""
 
-    async def preview(self, address: Address, turn: int, text: str, draft: str | None) -> str | None:
+    async def preview(
+        self, address: Address, turn: int, text: str, draft: str | None
+    ) -> str | None:
         """Show the reply so far. Returns the id of the message that shows it, if that stays."""
         return None

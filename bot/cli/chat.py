@@ -7,9 +7,13 @@ import typer
 app = typer.Typer()
 
 
-@app.command(epilog="""Example: echo '{"user": "mei", "text": "Why is the sky blue?"}' | meno chat --json""")
+@app.command(
+    epilog="""Example: echo '{"user": "mei", "text": "Why is the sky blue?"}' | meno chat --json"""
+)
 def chat(
-    user: Annotated[str, typer.Option("--as", metavar="NAME", help="Whose lessons to open.")] = "me",
+    user: Annotated[
+        str, typer.Option("--as", metavar="NAME", help="Whose lessons to open.")
+    ] = "me",
     teacher: Annotated[bool, typer.Option("--teacher", help="Use a teacher's commands.")] = False,
     json_lines: Annotated[
         bool, typer.Option("--json", help="Read and write one JSON object a line, for scripts.")

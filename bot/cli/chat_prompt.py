@@ -1,5 +1,6 @@
 """`meno chat` for a person: a prompt that takes pasted essays, and replies that stream."""
 
+import asyncio
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -36,7 +37,9 @@ async def chat_at_prompt(settings: Settings, user: str, *, teacher: bool) -> Non
             while True:
                 for message in await terminal.waiting_for(user):
                     console.print(_shown(terminal, message), end="\n\n")
-                typed = await session.prompt_async("> ") if session else input()
+                typed = (
+                    await session.prompt_async("> ") if session else await asyncio.to_thread(input)
+                )
                 if typed.strip() in _LEAVE:
                     return
                 message = terminal.incoming(user, *_text_and_file(typed), teacher=teacher)

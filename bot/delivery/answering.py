@@ -41,7 +41,9 @@ async def next_turn(desk: Desk, queue: Sequence[Pending]) -> list[Pending]:
     parts = [first]
     for item in queue[1:]:
         last = parts[-1]
-        follows = last.message.more_may_follow and item.received_at - last.received_at < JOIN_SECONDS
+        follows = (
+            last.message.more_may_follow and item.received_at - last.received_at < JOIN_SECONDS
+        )
         if not follows or commands.parse(item.message.text).name:
             return parts
         if item.stage != Stage.ANSWER:
@@ -58,7 +60,9 @@ async def next_turn(desk: Desk, queue: Sequence[Pending]) -> list[Pending]:
 def _past_outage(queue: Sequence[Pending]) -> list[Pending]:
     """While the first message waits for the model, a later one that has not been tried."""
     for item in queue:
-        if item.stage != Stage.ANSWER or (item.not_before > time.time() and not item.told_of_outage):
+        if item.stage != Stage.ANSWER or (
+            item.not_before > time.time() and not item.told_of_outage
+        ):
             break
         if not item.told_of_outage:
             return [replace(item, behind_outage=True)]
@@ -69,11 +73,13 @@ async def answer(desk: Desk, parts: Sequence[Pending]) -> None:
     item = _joined(parts)
     request, asked = await desk.request_for(item)
     if item.behind_outage and not (asked.command and not asked.command.needs_model):
-        return await _wait_for_model(desk, parts, request)
+        await _wait_for_model(desk, parts, request)
+        return
     model_caller.set(item.message.sender)
     channel = desk.services.channels[item.message.address.channel]
     if not isinstance(channel, Platform):
-        return await desk.finish(parts, request, await _for_caller(desk, request, asked))
+        await desk.finish(parts, request, await _for_caller(desk, request, asked))
+        return
     try:
         async with Previews(desk, channel, item) as previews:
             result = await _respond(replace(request, show=previews.show), asked)
@@ -81,7 +87,8 @@ async def answer(desk: Desk, parts: Sequence[Pending]) -> None:
         log.warning("The model is not available: %s", error)
         if item.told_of_outage and await _model_answers_others(desk):
             raise
-        return await _wait_for_model(desk, parts, request)
+        await _wait_for_model(desk, parts, request)
+        return
     except ModelError as error:
         log.warning("The model gave no usable reply: %s", error)
         result = Answer.of(request.say("delivery.model_failed", cause=""))

@@ -90,7 +90,8 @@ class Desk:
         try:
             await self.commit(work, items[0], request.person)
         except Refusal as refusal:
-            return await self.finish(items, request, Answer.of([request.reply(str(refusal))]))
+            await self.finish(items, request, Answer.of([request.reply(str(refusal))]))
+            return
         if answer.forgets:
             await self.services.database.scrub()
         if caller := self.callers.get(request.id):

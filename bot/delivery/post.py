@@ -65,7 +65,8 @@ class Post:
     async def drain(self, lane: Lane) -> None:
         """Do all that a lane can do now. No two workers may drain one lane at once."""
         if lane.work == SEND:
-            return await sending.send_all(self.services, lane.key)
+            await sending.send_all(self.services, lane.key)
+            return
         while parts := await self._next(lane.work, lane.key):
             with suppress(Overtaken):
                 await self._attempt(parts)
@@ -123,7 +124,8 @@ class Post:
         item = parts[0]
         if item.attempts + 1 < MAX_ATTEMPTS:
             await asyncio.sleep(0.2)
-            return await self.services.database.write(inbox.change, item, attempts=item.attempts + 1)
+            await self.services.database.write(inbox.change, item, attempts=item.attempts + 1)
+            return
 
         def set_aside(tx: Connection) -> list[Outgoing]:
             for part in parts:

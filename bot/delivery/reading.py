@@ -19,7 +19,8 @@ DOWNLOAD_PATIENCE_SECONDS = 600
 async def read(desk: Desk, item: Pending) -> None:
     request, asked = await desk.request_for(item)
     if not request.is_enrolled or (asked.command and asked.command.takes_files):
-        return await desk.move(item, Stage.SCREEN)
+        await desk.move(item, Stage.SCREEN)
+        return
     try:
         text = await _text_of_files(request)
     except TryLater as busy:

@@ -31,13 +31,16 @@ async def screen(desk: Desk, item: Pending) -> None:
         if caller := desk.callers.get(item.id):
             caller.safety = concern.level
         if concern.level == "alert":
-            return await desk.finish([item], request, Answer(care, skill="support"))
+            await desk.finish([item], request, Answer(care, skill="support"))
+            return
 
     excess = await _over_limit(desk, item)
     if refusal := _refusal(request, item, excess):
-        return await desk.finish([item], request, Answer(lambda tx: [*care(tx), *refusal.commit(tx)]))
+        await desk.finish([item], request, Answer(lambda tx: [*care(tx), *refusal.commit(tx)]))
+        return
     if asked.command and asked.command.overtakes and not concern:
-        return await desk.finish([item], request, await commands.respond(request, asked))
+        await desk.finish([item], request, await commands.respond(request, asked))
+        return
 
     def queue(tx: Connection) -> Sequence[Outgoing]:
         delay = excess * 60 / request.services.settings.messages_per_minute

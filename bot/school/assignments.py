@@ -1,6 +1,6 @@
-from agents.turn import Lock
 from sqlalchemy import Connection
 
+from agents.turn import Lock
 from bot.school.command import Command
 from bot.school.people import Person
 

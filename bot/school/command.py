@@ -48,7 +48,9 @@ class Request:
     def phrase(self, key: str, /, **values: object) -> str:
         return phrase(key, self.language, **values)
 
-    def reply(self, text: str, buttons: Sequence[Button] = (), file: File | None = None) -> Outgoing:
+    def reply(
+        self, text: str, buttons: Sequence[Button] = (), file: File | None = None
+    ) -> Outgoing:
         return Outgoing(self.message.address, Reply(text=text, buttons=tuple(buttons), file=file))
 
     def say(self, key: str, /, **values: object) -> list[Outgoing]:

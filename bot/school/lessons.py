@@ -68,7 +68,10 @@ def conversation_of(tx: Connection, message: Incoming) -> Conversation:
 
 
 def _save(tx: Connection, request: Request, conversation: Conversation) -> None:
-    latest = {"state": conversation.model_dump_json(exclude_defaults=True), "updated_at": time.time()}
+    latest = {
+        "state": conversation.model_dump_json(exclude_defaults=True),
+        "updated_at": time.time(),
+    }
     tx.execute(
         upsert(tx, conversations)
         .values(key=request.message.conversation, person_id=request.person.id, **latest)

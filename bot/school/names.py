@@ -4,17 +4,18 @@ import re
 
 _INTRODUCED = re.compile(
     r"(?:(?:hi|hello|你好)[,，!！ ]*)?"
-    r"(?:my name is|my name['’]s|call me|it['’]s|i['’]?m|i am|我的名字[是叫]|我叫|叫我|我是)\s*(.+)",
+    r"(?:my name is|my name['’]s|call me|it['’]s|i['’]?m|i am"
+    r"|我的名字[是叫]|我叫|叫我|我是)\s*(.+)",
     re.IGNORECASE,
 )
 _LATIN_NAME = re.compile(r"[^\W\d_]+(?:[ '’.-]{1,2}[^\W\d_]+){0,3}")
 _NOT_NAMES = frozenset(
-    "a about afraid alone am an and angry anxious are back bad bored bye can confused could "
-    "define depressed describe did do does done english essay explain fine for give good happy "
-    "hello help here hey hi history homework how i in is it lonely lost math maths me morning my "
-    "nervous new no not of ok okay physics please quiz ready sad scared science so solve sorry "
-    "start stressed stuck teach tell test thank thanks the this tired to upset what whats when "
-    "where which who why worried yes you".split()
+    """a about afraid alone am an and angry anxious are back bad bored bye can confused could
+    define depressed describe did do does done english essay explain fine for give good happy
+    hello help here hey hi history homework how i in is it lonely lost math maths me morning my
+    nervous new no not of ok okay physics please quiz ready sad scared science solve sorry start
+    stressed stuck teach tell test thank thanks the this tired to upset what whats when where
+    which who why worried yes you""".split()
 )
 # The commonest surnames, and the prefixes of pet names.
 _FIRST_CHARACTERS = (

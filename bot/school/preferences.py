@@ -30,7 +30,9 @@ def _settings(tx: Connection, request: Request) -> list[Outgoing]:
     for pattern, language in _LANGUAGES.items():
         if re.search(pattern, text):
             chosen = language is not None
-            people.change(tx, person, language=language or request.language, language_is_chosen=chosen)
+            people.change(
+                tx, person, language=language or request.language, language_is_chosen=chosen
+            )
     (person,) = people.with_ids(tx, [person.id])
     language = person.language or request.language
     return [request.reply(phrase("general.settings_are", language, person=person))]

@@ -38,7 +38,9 @@ def restore(database: Database, path: Path, *, replace: bool) -> int:
             _check_whole(backup, path)
             backup.upgrade()
             with backup.snapshot() as source, database.writing() as target:
-                if not replace and any(_has_rows(target, table) for table in metadata.sorted_tables):
+                if not replace and any(
+                    _has_rows(target, table) for table in metadata.sorted_tables
+                ):
                     raise MenoError("There is data here already. Add --replace to overwrite it.")
                 for table in reversed(metadata.sorted_tables):
                     target.execute(delete(table))
