@@ -15,6 +15,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import BaseModel
 
 from model.errors import MenoError, ModelError, ModelUnavailable
+from model.serving import prompted_tools
 from model.serving.config import in_words
 from model.serving.failures import Hiccup, Overflow, ServerFault
 from model.serving.fair_queue import FairQueue
@@ -37,6 +38,10 @@ _MOST_SHORTENINGS = 6
 # SmolLM before version 3 writes no Chinese, and its chat template drops the tools on offer.
 _EARLY_SMOLLM = re.compile(r"smollm(?!3)", re.IGNORECASE)
 _NOTHING_SAID = "The model gave an empty reply. Try other words, or another model."
+
+
+def _form(name: str, schema: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "json_schema", "json_schema": {"name": name, "schema": schema}}
 
 
 @dataclass
@@ -158,12 +163,8 @@ class ChatModel:
         self, messages: Messages, schema: type[Schema], *, max_tokens: int
     ) -> Schema:
         """The schema is enforced but not shown to the model: the prompt must say what to write."""
-        form = {"name": schema.__name__, "schema": schema.model_json_schema()}
-        reply = await self._ask(
-            messages,
-            max_tokens=max_tokens,
-            response_format={"type": "json_schema", "json_schema": form},
-        )
+        form = _form(schema.__name__, schema.model_json_schema())
+        reply = await self._ask(messages, max_tokens=max_tokens, response_format=form)
         # A server that ignores the schema may wrap the object in a fence or a sentence.
         for opening in list(re.finditer(r"\{", reply.text))[:5]:
             with suppress(ValueError, RecursionError):
@@ -191,7 +192,16 @@ class ChatModel:
         from langchain_core.utils.function_calling import convert_to_openai_tool
 
         offered = [convert_to_openai_tool(tool) for tool in tools]
-        reply = await self._ask(messages, max_tokens=max_tokens, tools=offered)
+        if await self._reads_tools():
+            reply = await self._ask(messages, max_tokens=max_tokens, tools=offered)
+        else:
+            functions = [tool["function"] for tool in offered]
+            written = await self._ask(
+                prompted_tools.as_prompt(messages, functions),
+                max_tokens=max_tokens,
+                response_format=_form("Reply", prompted_tools.reply_schema(functions)),
+            )
+            reply = prompted_tools.as_reply(written)
         if not (reply.text or reply.tool_calls):
             raise ModelError(_NOTHING_SAID)
         return reply
@@ -248,6 +258,11 @@ class ChatModel:
 
     async def _probe(self) -> None:
         await self._ask_once(_Call([HumanMessage("Hello")], {"max_tokens": 1}))
+
+    async def _reads_tools(self) -> bool:
+        wire = await self._reach()
+        known = wire.endpoint.reads_tools
+        return not await self._is_early_smollm(wire) if known is None else known
 
     async def _is_early_smollm(self, wire: Wire) -> bool:
         name = await self._base_name(wire)
