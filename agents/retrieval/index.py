@@ -98,7 +98,7 @@ class Block:
 def shortlist(
     blocks: Sequence[Block], terms: Iterable[str], vector: NDArray[np.float32]
 ) -> Shortlist:
-    weights = _weights(blocks, terms)
+    weights = term_weights(blocks, terms)
     ids = np.concatenate([block.ids for block in blocks])
     usual_length = max(1, sum(block.lengths.sum() for block in blocks) / len(ids))
     scores = np.concatenate([block.bm25(weights, usual_length) for block in blocks])
@@ -109,7 +109,7 @@ def shortlist(
     return Shortlist({int(ids[row]): float(scores[row]) for row in chosen}, weights)
 
 
-def _weights(blocks: Sequence[Block], terms: Iterable[str]) -> dict[str, float]:
+def term_weights(blocks: Sequence[Block], terms: Iterable[str]) -> dict[str, float]:
     """A term that no passage holds still counts, so that meaning decides when words say little."""
     distinct = list(dict.fromkeys(terms))
     total = sum(len(block.ids) for block in blocks)

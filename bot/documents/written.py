@@ -1,7 +1,7 @@
 """Plain text, Markdown and HTML."""
 
+import re
 from collections.abc import Iterator
-from html.parser import HTMLParser
 
 from bot.documents.layout import join_lines, unwrap
 from bot.documents.section import (
@@ -21,6 +21,7 @@ _BLOCKS = _HEADINGS | {
 }
 # Without these, 10<sup>8</sup> would be read as 108.
 _MARKS = {"sup": "^", "td": " | ", "th": " | ", "dd": ": "}
+_BOLD = re.compile(r"(?<![A-Za-z0-9)])\*\*([^*\n]+)\*\*")
 
 
 def read_plain(name: str, data: bytes) -> Iterator[Section]:
@@ -34,45 +35,52 @@ def read_html(name: str, data: bytes) -> Iterator[Section]:
 def read_markdown(name: str, data: bytes) -> Iterator[Section]:
     from markdown_it import MarkdownIt
 
-    # With emphasis on, 2*3*4 would lose its signs; a stray asterisk does less harm.
-    markdown = MarkdownIt().enable("table").disable(["emphasis", "escape"])
-    return _sections(markdown.render(decode(name, data).replace("**", "")))
+    # These rules would eat the signs of 2*3*4, \{x\} and a<b>c.
+    markdown = MarkdownIt().enable("table").disable(["emphasis", "escape", "html_inline"])
+    return _sections(markdown.render(_BOLD.sub(r"\1", decode(name, data))))
 
 
 def _sections(html: str) -> Iterator[Section]:
-    page = _Page()
-    page.feed(html)
-    page.close()
-    page.end_paragraph()
-    return under_headings(page.paragraphs)
+    from lxml.etree import HTMLParser
+
+    parser = HTMLParser(target=_Page(), huge_tree=True)
+    parser.feed(html)
+    return under_headings(parser.close())
 
 
-class _Page(HTMLParser):
+class _Page:
+    """Takes the events of lxml's parser."""
+
     def __init__(self) -> None:
-        super().__init__()
-        self.paragraphs: list[Paragraph] = []
+        self._paragraphs: list[Paragraph] = []
         self._pieces: list[str] = []
         self._unseen_depth = 0
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+    def start(self, tag: str, attributes: object) -> None:
         if tag in _UNSEEN:
             self._unseen_depth += 1
         elif tag in _BLOCKS:
-            self.end_paragraph()
+            self._end_paragraph()
         elif tag in _MARKS and self._pieces:
-            self.handle_data(_MARKS[tag])
+            self.data(_MARKS[tag])
 
-    def handle_endtag(self, tag: str) -> None:
+    def end(self, tag: str) -> None:
         if tag in _UNSEEN:
-            self._unseen_depth = max(0, self._unseen_depth - 1)
+            self._unseen_depth -= 1
         elif tag in _BLOCKS:
-            self.end_paragraph(is_heading=tag in _HEADINGS, keep_lines=tag == "pre")
+            self._end_paragraph(is_heading=tag in _HEADINGS, keep_lines=tag == "pre")
 
-    def handle_data(self, data: str) -> None:
+    def data(self, data: str) -> None:
         if not self._unseen_depth and (self._pieces or data.strip()):
             self._pieces.append(data)
 
-    def end_paragraph(self, is_heading: bool = False, keep_lines: bool = False) -> None:
+    def close(self) -> list[Paragraph]:
+        self._end_paragraph()
+        return self._paragraphs
+
+    def _end_paragraph(self, is_heading: bool = False, keep_lines: bool = False) -> None:
         text, self._pieces = "".join(self._pieces), []
         if lines := list(filter(None, map(one_line, text.splitlines()))):
-            self.paragraphs.append(Paragraph(text if keep_lines else join_lines(lines), is_heading))
+            self._paragraphs.append(
+                Paragraph(text if keep_lines else join_lines(lines), is_heading)
+            )
