@@ -7,8 +7,11 @@ Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 HAN = re.compile(r"[\u3400-\u9fff]")
-_LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
-_QUOTED = re.compile(r"“[^”]*”|「[^」]*」|\"[^\"]*\"")
+# Units, functions and names such as AB or DNA are written the same in Chinese.
+_LATIN_WORD = re.compile(
+    r"(?<![A-Za-z\\])(?!(?:sin|cos|tan|log|ln|sqrt|pi|[ckm]m|[km]g|ml|xy|ab)(?![a-z]))[A-Za-z][a-z]+"
+)
+_QUOTED = re.compile(r"“[^“”]*”|「[^「」]*」|\"[^\"]*\"")
 
 
 def detect_language(text: str, so_far: Language | None = None) -> Language:
@@ -17,8 +20,8 @@ def detect_language(text: str, so_far: Language | None = None) -> Language:
     for own_words in (_QUOTED.sub(" ", text), text):
         characters = len(HAN.findall(own_words))
         words = len(_LATIN_WORD.findall(own_words))
-        if characters > 1.5 * words or (characters >= words > 0 and words < 3):
+        if characters > 1.5 * words:
             return "zh"
-        if words >= 2:
+        if words >= 2 or (words and characters):
             return "en"
     return so_far or "en"

@@ -13,6 +13,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from model.serving.connect import ModelConfig, connect
 from model.serving.encoders import Embedder, Reranker
+from tests.fakes import postgres
 from tests.fakes.dialogue import Dialogue
 from tests.fakes.model_server import ScriptedModel
 from tests.fakes.school import School
@@ -78,3 +79,18 @@ def school(settings, database, toolkit):
     services = Services(settings, database, toolkit)
     terminal = services.channels[Terminal.name] = Terminal(Post(services))
     return School(terminal)
+
+
+@pytest.fixture
+def postgres_url():
+    if not postgres.SERVER:
+        pytest.skip("MENO_TEST_DATABASE_URL is not set")
+    with postgres.fresh_database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_database(request):
+    """Settings for each of the two databases in turn."""
+    url = request.getfixturevalue("postgres_url") if request.param == "postgres" else None
+    return Settings(database_url=url)

@@ -89,6 +89,6 @@ class Terminal(Channel):
 async def open_terminal(settings: Settings) -> AsyncIterator[Terminal]:
     async with open_services(settings) as services:
         terminal = services.channels[Terminal.name] = Terminal(Post(services))
-        await services.database.write(privacy.expire, settings)
+        await privacy.expire(services)
         await asyncio.to_thread(warm_up, services.toolkit)
         yield terminal

@@ -28,11 +28,10 @@ async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> NoRetur
 
 async def do_chores(post: Post) -> None:
     """Each is safe to run in every worker at once."""
-    settings, database = post.services.settings, post.services.database
-    remind = partial(safeguarding.remind, settings=settings)
+    remind = partial(safeguarding.remind, settings=post.services.settings)
     await asyncio.gather(
         every(10, partial(post.desk.commit, remind)),
-        every(3600, partial(database.write, privacy.expire, settings)),
+        every(3600, partial(privacy.expire, post.services)),
     )
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, select
 
 from bot.messages import Address, File, Outgoing
 from bot.school.command import Answer, Command, Request, Role
+from bot.services import Services
 from bot.settings import Settings
 from bot.store import inbox, outbox
 from bot.store.tables import metadata
@@ -24,15 +25,23 @@ def files_folder(settings: Settings, address: Address) -> Path:
     return settings.home / "files" / hashlib.sha256(address.chat_key.encode()).hexdigest()[:16]
 
 
-def expire(tx: Connection, settings: Settings) -> None:
+async def expire(services: Services) -> None:
+    """Delete what is older than the retention period."""
+    if await services.database.write(_delete_old, services.settings):
+        await services.database.scrub()
+
+
+def _delete_old(tx: Connection, settings: Settings) -> int:
+    deleted = 0
     oldest = time.time() - settings.retention_days * 86_400
     for table in metadata.sorted_tables:
         for column in table.columns:
             if column.info.get("expires"):
-                tx.execute(delete(table).where(column < oldest))
+                deleted += tx.execute(delete(table).where(column < oldest)).rowcount
     for path in settings.home.glob("files/*/*"):
         if path.stat().st_mtime < oldest:
             path.unlink()
+    return deleted
 
 
 async def _export(request: Request) -> Answer:
