@@ -158,5 +158,5 @@ def unknown_settings() -> Iterator[tuple[str, str]]:
     for name in [*os.environ, *dotenv_values(".env", encoding="utf-8-sig")]:
         rest = name.upper().removeprefix("MENO_")
         if rest != name.upper() and rest not in known:
-            for meant in difflib.get_close_matches(rest, known, n=1, cutoff=0.8):
+            for meant in difflib.get_close_matches(rest, known, n=1, cutoff=0.85):
                 yield name, f"MENO_{meant}"
