@@ -66,7 +66,10 @@ class Expression:
     @cached_property
     def _samples(self) -> list[Fraction | None]:
         return [
-            evaluate(self.tree, {name: point + Fraction(ord(name) ** 2 % 89, 31) for name in self.unknowns})
+            evaluate(
+                self.tree,
+                {name: point + Fraction(ord(name) ** 2 % 89, 31) for name in self.unknowns},
+            )
             for point in _SAMPLE_POINTS
         ]
 
@@ -81,7 +84,9 @@ def evaluate(tree: Tree, unknowns: Mapping[str, Fraction]) -> Fraction | None:
     if left is None or right is None:
         return None
     try:
-        value: Fraction | None = _power(left, right) if sign == "^" else OPERATIONS[sign](left, right)
+        value: Fraction | None = (
+            _power(left, right) if sign == "^" else OPERATIONS[sign](left, right)
+        )
     except (ZeroDivisionError, OverflowError):
         return None
     return value if value is not None and _bits(value) <= _MOST_BITS else None
@@ -102,6 +107,11 @@ def written(value: Fraction) -> str:
     if 10**6 % value.denominator == 0:
         return f"{Decimal(value.numerator) / value.denominator:f}"
     return str(value) if value.denominator < 10**4 else f"{float(value):.10g}"
+
+
+def bracketed(figure: str) -> str:
+    """Safe to put beside an operator."""
+    return f"({figure})" if "/" in figure or "-" in figure else figure
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction | None:

@@ -66,7 +66,9 @@ _CHINESE = re.compile(
     re.VERBOSE,
 )
 # 一 alone is mostly part of a word (一共, 想一想), so it counts only where a number must stand.
-_ONE_BEFORE = re.compile(r"分之|又|[个只本元米人天岁张支条块倍千克吨升棵辆名件份加减乘除]|小时|分钟|(?!\w)")
+_ONE_BEFORE = re.compile(
+    r"分之|又|[个只本元米人天岁张支条块倍千克吨升棵辆名件份加减乘除]|小时|分钟|(?!\w)"
+)
 _ONE_AFTER = re.compile(r"(?:之|等于|[加减乘]|[乘除]以|加上|减去)$")
 
 _FRACTIONS = [

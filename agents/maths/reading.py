@@ -75,16 +75,6 @@ def numbers_in(text: str) -> set[Fraction]:
     return values.union(*(found.numbers for found in expressions))
 
 
-def calculate(text: str) -> Fraction | None:
-    """The value of a text that is one arithmetical expression and nothing else."""
-    match read(text.strip().rstrip("=?？ ")):
-        case [Sentence(text=whole, chains=[Chain(sides=[only])])] if (
-            only.end - only.start == len(whole)
-        ):
-            return only.value
-    return None
-
-
 class _Parser:
     """Recursive descent. A rule that fails returns None and leaves the position where it was."""
 
@@ -151,7 +141,9 @@ class _Parser:
         before, token = self._peek(-1), self._peek()
         if not token.starts_value or token.kind == "number":
             return False
-        return before.end == token.start or token.text == PI or (before.text, token.text) == (")", "(")
+        return (
+            before.end == token.start or token.text == PI or (before.text, token.text) == (")", "(")
+        )
 
     def _signed(self, depth: int) -> Tree | None:
         if self._peek().text != "-":
@@ -190,7 +182,11 @@ class _Parser:
             return token.text
         if token.text == "√" and (radicand := self._atom(depth + 1)) is not None:
             return ("^", radicand, Fraction(1, 2))
-        if token.text == "(" and (inner := self._sum(depth + 1)) is not None and self._peek().text == ")":
+        if (
+            token.text == "("
+            and (inner := self._sum(depth + 1)) is not None
+            and self._peek().text == ")"
+        ):
             self.at += 1
             return inner
         self.at = start

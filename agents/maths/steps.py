@@ -1,0 +1,220 @@
+"""Checks working line by line, and finds where it first goes wrong."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Literal
+
+from agents.maths.expressions import Expression, bracketed, evaluate, same, written
+from agents.maths.keys import Key
+from agents.maths.problem import Problem
+from agents.maths.reading import Chain, numbers_in, read
+from agents.maths.units import unit_named
+
+
+@dataclass(frozen=True)
+class Fault:
+    step: int
+    chain: Chain
+    # A slip is proved false. A departure only differs from a known solution, and may be sound.
+    kind: Literal["slip", "departure"]
+
+
+def chains_in(text: str, unknowns: frozenset[str] = frozenset()) -> list[Chain]:
+    return [chain for sentence in read(text, unknowns) for chain in sentence.chains]
+
+
+def calculations_in(text: str) -> list[Chain]:
+    return [chain for chain in chains_in(text) if chain.is_calculation]
+
+
+def results_in(text: str) -> set[Fraction]:
+    return {
+        value for chain in calculations_in(text) if (value := chain.sides[-1].value) is not None
+    }
+
+
+def holds(chain: Chain) -> bool | None:
+    """Whether its arithmetic is true; None where it has none, or can be read in several ways."""
+    sides = [side for side in chain.sides if not side.unknowns]
+    if chain.partial or len(sides) < 2:
+        return None
+    links = [_link_holds(left, right) for left, right in pairwise(sides)]
+    return False if False in links else None if None in links else True
+
+
+def first_fault(
+    steps: Sequence[str], problem: Problem, *, key: Key | None = None, solution: str = ""
+) -> Fault | None:
+    """`solution` is working that is known, or believed, to be right."""
+    chains = [
+        (at, chain) for at, step in enumerate(steps) for chain in chains_in(step, problem.unknowns)
+    ]
+    faults = [
+        Fault(at, chain, "slip")
+        for at, chain in chains
+        if holds(chain) is False or (key and _breaks_algebra(chain, key))
+    ]
+    if solution:
+        faults += list(_departures(chains, problem, solution))
+    return min(faults, key=lambda fault: fault.step, default=None)
+
+
+def shows_working(text: str, problem: Problem, earlier: str = "") -> bool:
+    """Whether it does something with the problem's numbers, as "27, I just know" does not."""
+    known = problem.usable | results_in(earlier)
+    for chain in chains_in(text, problem.unknowns):
+        first = chain.sides[0]
+        if chain.unknowns and len(chain.sides) > 1 and not all(map(_is_bare, chain.sides)):
+            copied = any(first.text == given.text for given in problem.expressions)
+            if not copied or (len(chain.sides) > 2 and first.unknowns):
+                return True
+        for side in chain.sides:
+            grounded = sum(number in known for number in side.numbers if number != 1)
+            if not side.is_plain and grounded >= min(2, len(problem.givens)) > 0:
+                return True
+        if chain.is_calculation and "/" in first.text and set(first.numbers) <= known:
+            return True
+    in_words = len(numbers_in(text) & problem.givens) >= 2 or not problem.givens
+    return in_words and bool(_OPERATION.search(text))
+
+
+def recomputed(working: str) -> tuple[list[str], dict[Fraction, Fraction]]:
+    """Each calculation done again by code, slips mended and carried on; and what was mended."""
+    lines: list[str] = []
+    mended: dict[Fraction, Fraction] = {}
+    for chain in calculations_in(working):
+        line, value = replay(chain.sides[0], mended)
+        claimed = chain.sides[-1].value
+        if value is None or claimed is None:
+            continue
+        if holds(chain) is None and line == chain.sides[0].text:
+            value = claimed
+        if not same(value, claimed):
+            mended[claimed] = value
+        lines.append(f"{line} = {written(value)}")
+    return list(dict.fromkeys(lines)), mended
+
+
+def replay(
+    expression: Expression, changes: dict[Fraction, Fraction]
+) -> tuple[str, Fraction | None]:
+    """The same calculation on other numbers."""
+
+    def changed(number: re.Match[str]) -> str:
+        new = changes.get(Fraction(number[0]))
+        return number[0] if new is None else bracketed(written(new))
+
+    line = re.sub(r"\d+(?:\.\d+)?", changed, expression.text)
+    return line, chains_in(line)[0].sides[0].value
+
+
+_OPERATION = re.compile(
+    r"\b(?:add|sum|subtract|multipl|divid|times|plus|minus|took|take|shar|split|groups? of|lots of)"
+    r"|[加减乘除]",
+    re.IGNORECASE,
+)
+
+
+def _is_bare(side: Expression) -> bool:
+    return side.is_plain or side.text in side.unknowns
+
+
+def _link_holds(left: Expression, right: Expression) -> bool | None:
+    if left.value is None or right.value is None:
+        return None
+    if same(left.value, right.value) or right.is_rounding_of(left.value):
+        return True
+    # Pupils run on: 3 + 4 = 7 * 2 = 14.
+    if not right.is_plain and right.numbers[:1] == (left.value,):
+        return True
+    converts = (left.is_plain and "/" not in left.text) or _changes_unit(left, right)
+    whole_part = "/" in left.text and right.value in (math.floor(left.value), math.ceil(left.value))
+    per_cent = "%" in left.text + right.text and (
+        same(left.value, right.value * 100)
+        or same(left.value * 100, right.value)
+        or _mixes_percentages(left)
+    )
+    rounds_pi = "π" in left.text and abs(left.value - right.value) < abs(left.value) / 100
+    return None if converts or whole_part or per_cent or rounds_pi else False
+
+
+def _changes_unit(left: Expression, right: Expression) -> bool:
+    before, after = unit_named(left.unit), unit_named(right.unit)
+    return bool(
+        before
+        and before != after
+        and (not after or before.measures == after.measures)
+        and "*" not in left.text
+    )
+
+
+def _mixes_percentages(expression: Expression) -> bool:
+    """As in 50 + 10% = 55, which is loose but means something true."""
+    return 0 < expression.text.count("%") < len(expression.numbers) and "*" not in expression.text
+
+
+def _breaks_algebra(chain: Chain, key: Key) -> bool:
+    """An equation that no solution satisfies, or a rewriting that changes the value."""
+    if chain.partial or not chain.unknowns or not chain.unknowns <= key.problem.unknowns:
+        return False
+    if any(part.expression.unknowns for part in key.parts):
+        rewrites = any(given.equals(key.parts[0].expression) for given in key.problem.expressions)
+        return rewrites and any(not left.equals(right) for left, right in pairwise(chain.sides))
+    if all(map(_is_bare, chain.sides)) or not (solutions := _solutions(key)):
+        return False
+    return not any(
+        all(
+            (one := evaluate(left.tree, solution)) is None
+            or same(one, evaluate(right.tree, solution))
+            for left, right in pairwise(chain.sides)
+        )
+        for solution in solutions
+    )
+
+
+def _solutions(key: Key) -> list[dict[str, Fraction]]:
+    """The key as values of the unknowns, if it does solve the problem's own equations."""
+    unknowns = key.problem.unknowns
+    values = [
+        (part.name, part.expression.value)
+        for part in key.parts
+        if part.expression.value is not None
+    ]
+    if len(unknowns) == 1:
+        solutions = [dict.fromkeys(unknowns, value) for _, value in values]
+    else:
+        solutions = [dict(values)]
+    equations = [
+        c.sides for c in chains_in(key.problem.text, unknowns) if c.unknowns and len(c.sides) > 1
+    ]
+    return [
+        solution
+        for solution in solutions
+        if equations
+        and all(
+            same(evaluate(sides[0].tree, solution), evaluate(sides[1].tree, solution))
+            for sides in equations
+        )
+    ]
+
+
+def _departures(
+    chains: list[tuple[int, Chain]], problem: Problem, solution: str
+) -> Iterator[Fault]:
+    """Results that the solution never reaches, and that do not lead back to one that it does."""
+    expected = numbers_in(solution)
+    reached = expected - problem.usable
+    leads_back: set[Fraction] = set()
+    for at, chain in reversed(chains):
+        result = chain.sides[-1].value
+        worked = [side for side in chain.sides if not _is_bare(side) or "/" in side.text]
+        if len(chain.sides) < 2 or not worked or result is None:
+            continue
+        if result in reached or result in leads_back:
+            leads_back.update(*(side.numbers for side in worked))
+        elif result not in expected:
+            yield Fault(at, chain, "departure")

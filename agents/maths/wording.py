@@ -1,0 +1,51 @@
+"""Answers that are not numbers: words, a lettered choice, yes or no."""
+
+import re
+
+from agents.maths.keys import Key
+from agents.maths.notation import plain
+from agents.maths.problem import words_in
+
+_CHOICE = re.compile(
+    r"(?:\b(?:answer|option|choice|letter|choose|pick|is|it's|be|or|and)\b|[选是为或、,(]|答案|^)"
+    r"[ :\"'(]{0,4}(?:([B-F])(?![A-Za-z\d'])|([Aa-f])(?= ?(?:$|[.,!?。)\"'、或]|or\b|because\b|is\b)))",
+    re.MULTILINE,
+)
+_YES_OR_NO = re.compile(
+    r"(?:^|\banswer(?: is)?|\b(?:it's|is|think)|答案是?)[ :\"']{0,3}"
+    r"(?:(?P<yes>yes|true|正确|对|是)|no|false|错误|不对|不是|错|否)的?(?= ?(?:$|[.,!?。\"']|because))",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A key that is a whole sentence is held by a text that has this share of its telling words.
+_SHARE = 0.7
+
+
+def choices_in(text: str) -> set[str]:
+    found = _CHOICE.findall(re.sub(r"\b(?:Answer|Option|It's|Choose)", _lower, plain(text).strip()))
+    return {"".join(letter).upper() for letter in found}
+
+
+def yes_or_no(text: str, *, alone: bool = False) -> bool | None:
+    reduced = plain(text).strip(" .。")
+    found = _YES_OR_NO.fullmatch(reduced) if alone else _YES_OR_NO.search(reduced)
+    return None if found is None else bool(found["yes"])
+
+
+def holds_wording(text: str, key: Key) -> bool:
+    reduced, words = plain(text).casefold(), words_in(text)
+    for wording in key.wordings:
+        letters = re.findall(r"[^\W_]", plain(wording).casefold())
+        spelled = r"(?<![a-z\d])" + r"[\W_]{0,3}".join(letters) + r"(?![a-z\d])"
+        if letters and re.search(spelled, reduced):
+            return True
+        own = words_in(wording)
+        telling = own - key.problem.words or own
+        numbers = set(re.findall(r"\d+", plain(wording)))
+        enough = telling and len(telling & words) >= _SHARE * len(telling)
+        if enough and numbers <= set(re.findall(r"\d+", reduced)):
+            return True
+    return False
+
+
+def _lower(match: re.Match[str]) -> str:
+    return match[0].lower()
