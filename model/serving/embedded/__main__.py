@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from model.errors import MenoError
+from model.serving.adapter import Adapter
 from model.serving.embedded.engine import Engine
-from model.serving.embedded.weights import Shelf, adapter_config
+from model.serving.embedded.weights import ModelCache
 
 
 def main() -> None:
@@ -29,12 +30,12 @@ def main() -> None:
 
 
 def _serve(order: dict[str, Any], parent: TextIO) -> None:
-    shelf = Shelf(order["hub_url"], lambda note: _report(parent, note=note))
+    cache = ModelCache(order["hub_url"], lambda note: _report(parent, note=note))
     name, adapter = order["name"], order["adapter"]
     if not name and adapter and not Path(adapter).expanduser().is_file():
-        name = adapter_config(adapter).get("base_model_name_or_path")
-    name, model = (name, shelf.model(name)) if name else shelf.default()
-    tuning = shelf.adapter(adapter, model) if adapter else None
+        name = Adapter.read(Path(adapter)).base
+    name, model = (name, cache.model(name)) if name else cache.default()
+    tuning = cache.adapter(adapter, model) if adapter else None
     served = f"{name} with the adapter {adapter}" if adapter else name
     engine = Engine(served, model, tuning, order["key"], order["slots"])
     ready = {

@@ -1,13 +1,13 @@
 """From MENO_MODEL and MENO_ADAPTER to GGUF files, downloading and converting only once."""
 
 import hashlib
-import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from model.errors import MenoError
+from model.serving.adapter import Adapter
 from model.serving.hub import NotOnHub, converted_dir, fetch, writing_to
 
 # The first that can be downloaded is the default.
@@ -26,8 +26,8 @@ _FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Shelf:
-    """The user's cache of chat models."""
+class ModelCache:
+    """Gives the GGUF file for a name, and tells the operator of any long wait."""
 
     hub_url: str | None
     notify: Callable[[str], None]
@@ -80,8 +80,7 @@ class Shelf:
         local = Path(name).expanduser()
         if local.is_file():
             return _gguf(local, "MENO_ADAPTER")
-        adapter_config(name)
-        target = _place(local, f"{_state(local)} {base}")
+        target = _place(local, f"{_state(Adapter.read(local).folder)} {base}")
         if target.exists():
             return target
         from model.serving.embedded.convert import convert_adapter
@@ -101,16 +100,6 @@ class Shelf:
                 finally:
                     draft.unlink(missing_ok=True)
         return target
-
-
-def adapter_config(folder: str) -> dict[str, object]:
-    try:
-        return dict(json.loads((Path(folder).expanduser() / "adapter_config.json").read_bytes()))
-    except (OSError, ValueError, TypeError):
-        raise MenoError(
-            f"There is no adapter in {folder}. "
-            "Set MENO_ADAPTER to the folder that holds adapter_config.json."
-        ) from None
 
 
 def _gguf(file: Path, setting: str) -> Path:

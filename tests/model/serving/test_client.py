@@ -265,3 +265,27 @@ async def test_the_environment_cannot_switch_on_tracing_or_a_proxy(ask, model, m
         await ask(client)
     assert not tracing_is_enabled()
     get_env_var.cache_clear()
+
+
+async def test_a_template_that_drops_tools_gets_them_in_the_prompt(model, chat_model):
+    model.name = "SmolLM2-1.7B-Instruct"
+    model.will_say({"name": "calculate", "arguments": {"expression": "3*9"}}, {"answer": "27."})
+
+    asked = await chat_model.call_tools(HELLO, [calculate], max_tokens=20)
+    (call,) = asked.tool_calls
+    result = ToolMessage("twenty-seven", tool_call_id=call["id"])
+    answer = await chat_model.call_tools([*HELLO, asked, result], [calculate], max_tokens=20)
+
+    assert (call["name"], call["args"]) == ("calculate", {"expression": "3*9"})
+    assert (answer.text, answer.tool_calls) == ("27.", [])
+    assert all(part in model.last_prompt for part in ("Work out an", "3*9", "twenty-seven"))
+    roles = [message["role"] for message in model.requests[-1]["messages"]]
+    assert roles == ["system", "user", "assistant", "user"]
+
+
+async def test_a_prompted_call_that_is_cut_short_is_not_a_reply(model, chat_model):
+    model.name = "SmolLM2-1.7B-Instruct"
+    model.will_say('{"name": "calculate", "argu')
+
+    with pytest.raises(ModelError):
+        await chat_model.call_tools(HELLO, [calculate], max_tokens=20)
