@@ -6,8 +6,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection
-
 from bot.channels.channel import Channel
 from bot.delivery.desk import Caller
 from bot.delivery.post import Post
@@ -59,20 +57,21 @@ class Terminal(Channel):
         """What was sent to her while she was away, and the answer to a turn that was cut off."""
         her = self.incoming(user)
         await self.post.catch_up(her.conversation)
-
-        def take(tx: Connection) -> list[Outgoing]:
-            unsent = outbox.unsent(tx, her.address.chat_key)
-            outbox.remove(tx, *(each.id for each in unsent))
-            return [Outgoing(each.address, each.reply) for each in unsent]
-
-        return await self.post.services.database.write(take)
+        unsent = await self.post.services.database.read(outbox.unsent, her.address.chat_key)
+        await self.post.mark_delivered([each.id for each in unsent])
+        return [Outgoing(each.address, each.reply) for each in unsent]
 
     async def ask_for_all(self, message: Incoming) -> Caller:
         """For a script, which speaks for every terminal user and so takes all their messages."""
         caller = Caller()
         await self.post.ask(message, caller)
-        others = [row for row, sent in caller.messages.items() if sent.address.channel == self.name]
-        await self.post.services.database.write(outbox.remove, *others)
+        await self.post.mark_delivered(
+            [
+                row
+                for row, sent in caller.messages.items()
+                if sent.address.channel == self.name and sent.address != message.address
+            ]
+        )
         return caller
 
     def save_file(self, message: Outgoing) -> Path | None:

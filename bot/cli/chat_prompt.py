@@ -35,8 +35,8 @@ async def chat_at_prompt(settings: Settings, user: str, *, teacher: bool) -> Non
         session: PromptSession[str] | None = PromptSession() if sys.stdin.isatty() else None
         with suppress(EOFError, KeyboardInterrupt):
             while True:
-                for message in await terminal.waiting_for(user):
-                    console.print(_shown(terminal, message), end="\n\n")
+                for late in await terminal.waiting_for(user):
+                    console.print(_shown(terminal, late), end="\n\n")
                 typed = (
                     await session.prompt_async("> ") if session else await asyncio.to_thread(input)
                 )

@@ -51,9 +51,13 @@ class Post:
             await self.catch_up(message.conversation)
         finally:
             del self.desk.callers[row]
-        taken = [row for row, sent in caller.messages.items() if sent.address == message.address]
-        if taken:
-            await self.services.database.write(outbox.remove, *taken)
+        await self.mark_delivered(
+            [row for row, sent in caller.messages.items() if sent.address == message.address]
+        )
+
+    async def mark_delivered(self, rows: Sequence[int]) -> None:
+        if rows:
+            await self.services.database.write(outbox.remove, *rows)
 
     async def catch_up(self, conversation: str) -> None:
         """Finish what is pending in a conversation that no dispatcher looks after."""

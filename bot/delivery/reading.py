@@ -7,18 +7,20 @@ from bot.channels.channel import TryLater
 from bot.delivery.desk import Desk
 from bot.documents import UnreadableFile, read_text
 from bot.messages import MAX_CHARACTERS, printable
-from bot.school.command import Refusal, Request
+from bot.school.command import Command, Refusal, Request
 from bot.store import inbox
 from bot.store.inbox import Pending, Stage
 from model.errors import MenoError
 from prompts import literal
 
 DOWNLOAD_PATIENCE_SECONDS = 600
+# A stranger's photo is read for the safety screen alone, and reading is costly.
+STRANGERS_FILES_PER_MINUTE = 5
 
 
 async def read(desk: Desk, item: Pending) -> None:
     request, asked = await desk.request_for(item)
-    if not request.is_enrolled or (asked.command and asked.command.takes_files):
+    if await _is_left_unread(request, asked.command, item):
         await desk.move(item, Stage.SCREEN)
         return
     try:
@@ -33,6 +35,13 @@ async def read(desk: Desk, item: Pending) -> None:
         await desk.move(item, Stage.SCREEN, refusal=str(refusal))
     else:
         await desk.move(item, Stage.SCREEN, file_text=text)
+
+
+async def _is_left_unread(request: Request, command: Command | None, item: Pending) -> bool:
+    if request.is_enrolled:
+        return bool(command and command.takes_files and request.person.is_staff)
+    sent = await request.services.database.read(inbox.count_in_last_minute, item)
+    return sent > STRANGERS_FILES_PER_MINUTE
 
 
 async def _text_of_files(request: Request) -> str:

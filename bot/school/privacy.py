@@ -6,7 +6,7 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, select, union
 
 from bot.messages import Address, File, Outgoing
 from bot.school.command import Answer, Command, Request, Role
@@ -14,7 +14,7 @@ from bot.services import Services
 from bot.settings import Settings
 from bot.store import inbox, outbox
 from bot.store.tables import metadata
-from bot.store.tables.school import learning_events, people, transcript
+from bot.store.tables.school import learning_events, memberships, people, transcript
 from prompts.markup import unescape
 
 _CONFIRMATIONS = {"confirm", "确认"}
@@ -26,7 +26,7 @@ def files_folder(settings: Settings, address: Address) -> Path:
 
 
 async def expire(services: Services) -> None:
-    """Delete what is older than the retention period."""
+    """Delete what is older than the retention period, and anyone whom that leaves with nothing."""
     if await services.database.write(_delete_old, services.settings):
         await services.database.scrub()
 
@@ -38,6 +38,10 @@ def _delete_old(tx: Connection, settings: Settings) -> int:
         for column in table.columns:
             if column.info.get("expires"):
                 deleted += tx.execute(delete(table).where(column < oldest)).rowcount
+    has_ties = people.c.id.in_(
+        union(select(memberships.c.person_id), select(transcript.c.person_id))
+    )
+    tx.execute(delete(people).where(~has_ties, ~people.c.is_teacher, ~people.c.is_safeguarding))
     for path in settings.home.glob("files/*/*"):
         if path.stat().st_mtime < oldest:
             path.unlink()

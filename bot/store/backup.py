@@ -66,7 +66,7 @@ def _copy_tables(source: Connection, target: Connection) -> int:
     for table in metadata.sorted_tables:
         rows = source.execute(select(table), execution_options={"yield_per": _ROWS_AT_ONCE})
         for batch in rows.mappings().partitions():
-            target.execute(insert(table), list(batch))
+            target.execute(insert(table), [dict(row) for row in batch])
             copied += len(batch)
         if target.dialect.name == "postgresql" and (key := table.autoincrement_column) is not None:
             # New rows must be numbered after the restored ones.

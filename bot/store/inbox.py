@@ -75,7 +75,10 @@ def add(tx: Connection, message: Incoming, stage: Stage) -> int | None:
         "stage": stage,
         "message": message.model_dump_json(exclude_defaults=True),
     }
-    return tx.scalar(upsert(tx, inbox).on_conflict_do_nothing().returning(inbox.c.id), row)
+    row_id: int | None = tx.scalar(
+        upsert(tx, inbox).on_conflict_do_nothing().returning(inbox.c.id), row
+    )
+    return row_id
 
 
 def pending(tx: Connection, conversation: str, stages: Sequence[Stage] = OPEN) -> list[Pending]:
@@ -97,7 +100,7 @@ def pending(tx: Connection, conversation: str, stages: Sequence[Stage] = OPEN) -
     ]
 
 
-def change(tx: Connection, item: Pending, **values: object) -> None:
+def change(tx: Connection, /, item: Pending, **values: object) -> None:
     if not tx.execute(_MOVE, {"row": item.id, "was": item.stage, **values}).rowcount:
         raise Overtaken
 

@@ -68,7 +68,7 @@ def unsent(tx: Connection, chat_key: str) -> list[Unsent]:
     ]
 
 
-def change(tx: Connection, row_id: int, **values: object) -> None:
+def change(tx: Connection, /, row_id: int, **values: object) -> None:
     tx.execute(update(outbox).where(outbox.c.id == row_id).values(values))
 
 
