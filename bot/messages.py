@@ -62,6 +62,8 @@ class Incoming(_Frozen):
     language_hint: Language | None = None
     # Part of an album, or of a paste that the client cut: the next part is joined to it.
     more_may_follow: bool = False
+    # A change to an earlier message: screened for danger, but not answered again.
+    edited: bool = False
 
     # Whoever has the shell or the API key needs no code, and the shell may claim the role.
     trusted: bool = False

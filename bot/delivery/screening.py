@@ -64,6 +64,8 @@ def _refusal(request: Request, item: Pending, excess: int) -> Answer | None:
     flood = (FLOOD - 1) * request.services.settings.messages_per_minute
     if excess > flood:
         return Answer.of(request.say("delivery.flooded") if excess == flood + 1 else [])
+    if item.message.edited:
+        return Answer.of([])
     if item.refusal and request.is_enrolled:
         return Answer.of([request.reply(item.refusal)])
     if len(item.message.text) > MAX_CHARACTERS:
