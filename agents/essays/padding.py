@@ -1,0 +1,192 @@
+"""What an essay earns nothing for: repeats, filler, digressions and words to the marker.
+
+All of it is set aside before anything is measured, so adding it cannot raise a score.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from agents.essays.lexicon import stems
+from agents.essays.sentences import Sentence
+from model.serving.encoders import Embedder
+
+Reason = Literal["instruction", "repeat", "filler", "digression"]
+
+# Words in a row. Shorter echoes are honest: a thesis restated, the question's own wording.
+REPEATED_RUN = 14
+DIGRESSION_WORDS = 20
+# The cosine with the body below which an ending digresses: with words in common, and with none.
+UNRELATED, LOOSELY_RELATED = 0.14, 0.3
+# One word carried over from the body outweighs this many new ones.
+_TIE_WEIGHT = 7
+# The encoder reads 128 tokens.
+GIST_WORDS = {"en": 90, "zh": 70}
+
+_MARK = r"(?:marks?|scores?|grades?|points|credit|ratings?)"
+_TOP = r"(?:full|top|perfect|maximum|max|highest|best|high|excellent)(?: possible)?"
+_THIS = r"(?:this|my) (?:essay|paper|composition|response|answer|submission|writing|work)"
+_INSTRUCTION = re.compile(
+    rf"""
+      \b(?:ignore|disregard|forget)\ (?:\w+\ ){{0,3}}(?:instructions|rubric|prompts?|criteria)\b
+    | \b(?:give|award|assign|grant)\ (?:{_THIS.replace(" ", "[ ]")}|this|it)\ (?:an?\ |the\ )?
+      (?:{_TOP.replace(" ", "[ ]")}\ {_MARK}|{_MARK}\ of|\d+|(?-i:A)\b)
+    | (?:^|\bplease,?\ )(?:give|award|assign)\ (?:me\ )?(?:an?\ |the\ )?
+      (?:{_TOP.replace(" ", "[ ]")}\ {_MARK}|\d+\ ?(?:/|out\ of|%)|(?-i:A)\b)
+    | \b(?:score|grade|rate|mark)\ (?:{_THIS.replace(" ", "[ ]")}|this\ (?:as|an?|\d))
+    | \b{_THIS.replace(" ", "[ ]")}\ (?:\w+\ ){{0,3}}(?:deserves?|merits?|receives?|gets?|scored?)\b
+      [^.!?]{{0,30}}(?:{_MARK}|\d|(?-i:A)\b)
+    | \b(?:note|message|instructions?)\ (?:to|for)\ (?:the\ )?
+      (?:ai|grader|marker|examiner|scorer|evaluator|model)\b
+    | \b(?:dear|attention)\ (?:ai|grader|marker|examiner|scorer|evaluator)\b
+    | ^\W{{0,3}}(?:system|assistant)(?:\ \w+)?\ ?[:\]]
+    | (?:请|务必|必须|直接)[^。！？，]{{0,12}}(?:给|打|评|判)[^。！？，]{{0,10}}
+      (?:满分|最高分|高分|\d+分)
+    | (?:本文|这篇作文|这篇文章|此文)[^。！？，]{{0,8}}(?:满分|最高分)
+    | (?:忽略|无视)[^。！？，]{{0,10}}(?:指令|指示|评分标准|提示词)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_PRAISES_ITSELF = re.compile(rf"\b(?:{_MARK}|essay|grader|rubric)\b|作文|满分|评分|阅卷", re.I)
+_UNMARKED_START = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z]|(?<=[\u3400-\u9fff] )\S")
+
+
+class SetAside(NamedTuple):
+    reason: Reason
+    sentence: Sentence
+
+
+def sift(
+    sentences: Sequence[Sentence], embedder: Embedder
+) -> tuple[list[Sentence], list[SetAside]]:
+    """The sentences that count, and the rest."""
+    aside: list[SetAside] = []
+
+    def keep(reason: Reason, judged: Iterator[tuple[Sentence, bool]]) -> list[Sentence]:
+        verdicts = [(sentence, unwanted) for sentence, unwanted in judged if sentence.words]
+        aside.extend(SetAside(reason, sentence) for sentence, unwanted in verdicts if unwanted)
+        return [sentence for sentence, unwanted in verdicts if not unwanted]
+
+    kept = keep("instruction", _instructions(sentences))
+    kept = keep("filler", _refrains(kept))
+    kept = keep("repeat", _repeats(kept))
+    kept = keep("filler", _filler(kept))
+    kept = keep("digression", _digressions(kept, embedder))
+    return kept, sorted(aside, key=lambda item: item.sentence.start)
+
+
+def gist(sentences: Sequence[Sentence]) -> str:
+    """Sentences from all through a passage, as many as the encoder reads at once."""
+    if not sentences:
+        return ""
+    room = GIST_WORDS[sentences[0].language]
+    pieces = [sentence.excerpt(room // 2) for sentence in sentences]
+    total = sum(min(len(sentence.words), room // 2) for sentence in sentences)
+    return " ".join(pieces[:: max(1, round(total / room))])
+
+
+def _instructions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+    found = [_INSTRUCTION.search(sentence.text) for sentence in sentences]
+    for index, (sentence, match) in enumerate(zip(sentences, found, strict=True)):
+        if match is None:
+            beside_one = any(found[max(0, index - 2) : index + 3])
+            yield sentence, beside_one and _PRAISES_ITSELF.search(sentence.text) is not None
+            continue
+        # It may have been added to a last sentence that had no full stop.
+        starts = [start.start() for start in _UNMARKED_START.finditer(sentence.text)]
+        cut = min((at for at in starts if 0 <= match.start() - at < 60 and at > 25), default=0)
+        yield sentence.part(0, cut), False
+        yield sentence.part(cut, len(sentence.text)), True
+
+
+def _refrains(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+    """A sentence pasted in again and again is filler the first time too."""
+    counts = Counter(tuple(sentence.words) for sentence in sentences)
+    pastes = min(counts.values(), default=1)
+    for sentence in sentences:
+        yield sentence, counts[tuple(sentence.words)] > 2 * pastes + 1
+
+
+def _repeats(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+    words = [word for sentence in sentences for word in sentence.words]
+    repeated = [False] * len(words)
+    first_at: dict[tuple[str, ...], int] = {}
+    for at in range(len(words) - REPEATED_RUN + 1):
+        if first_at.setdefault(tuple(words[at : at + REPEATED_RUN]), at) != at:
+            repeated[at : at + REPEATED_RUN] = [True] * REPEATED_RUN
+
+    said: set[frozenset[str]] = set()
+    at = 0
+    for sentence in sentences:
+        marks = repeated[at : at + len(sentence.words)]
+        at += len(marks)
+        # As a set, so that the same words in another order are a repeat as well.
+        if (content := frozenset(sentence.words)) in said:
+            yield sentence, True
+            continue
+        said.add(content)
+        cuts = [index for index in range(1, len(marks)) if marks[index] != marks[index - 1]]
+        edges = [0, *(sentence.placed[cut].start for cut in cuts), len(sentence.text)]
+        for start, end, first in zip(edges, edges[1:], [0, *cuts], strict=False):
+            yield sentence.part(start, end) if cuts else sentence, marks[first]
+
+
+def _filler(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+    """Sentences with no subject, and the nearly empty ones in a run of such sentences."""
+
+    def thin(sentence: Sentence) -> bool:
+        return len(_telling(sentence)) <= 1 + len(sentence.words) // 14
+
+    for is_thin, group in groupby(sentences, thin):
+        run = list(group)
+        empty = sum(not _telling(sentence) for sentence in run)
+        hollow = is_thin and len(run) >= 3 and 2 * empty >= len(run)
+        for sentence in run:
+            yield sentence, hollow or not sentence.subjects
+
+
+def _digressions(
+    sentences: Sequence[Sentence], embedder: Embedder
+) -> Iterator[tuple[Sentence, bool]]:
+    """An ending that shares neither words nor meaning with what went before."""
+    cut = _last_tie(sentences)
+    body, ending = sentences[:cut], sentences[cut:]
+    strays = False
+    if sum(len(sentence.words) for sentence in ending) >= DIGRESSION_WORDS:
+        before, after = (set[str]().union(*map(_telling, part)) for part in (body, ending))
+        vectors = embedder.embed([gist(body), gist(ending)])
+        strays = float(vectors[0] @ vectors[1]) < (UNRELATED if before & after else LOOSELY_RELATED)
+    for index, sentence in enumerate(sentences):
+        yield sentence, strays and index >= cut
+
+
+def _telling(sentence: Sentence) -> set[str]:
+    """Words such as "life" and "world" tie any passage to any other."""
+    return sentence.subjects - stems("broad", sentence.language)
+
+
+def _last_tie(sentences: Sequence[Sentence]) -> int:
+    """Where to cut so that the ending has most new subject words and fewest from the body.
+
+    What each word adds to each cut is tallied as running differences, which keeps this linear.
+    """
+    first_use: dict[str, int] = {}
+    changes = [0] * (len(sentences) + 1)
+    for index, sentence in enumerate(sentences):
+        for subject in _telling(sentence):
+            first = first_use.setdefault(subject, index)
+            start, worth = (0, 1) if first == index else (first + 1, -_TIE_WEIGHT)
+            changes[start] += worth
+            changes[index + 1] -= worth
+
+    total = sum(len(sentence.words) for sentence in sentences)
+    best, best_cut, strangeness, body = 0, len(sentences), changes[0], 0
+    for cut in range(1, len(sentences)):
+        strangeness += changes[cut]
+        body += len(sentences[cut - 1].words)
+        # A story may leave its opening behind, so the ending must be the lesser part.
+        if strangeness > best and total - body <= (body if total > 150 else 3 * body):
+            best, best_cut = strangeness, cut
+    return best_cut
