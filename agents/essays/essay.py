@@ -7,7 +7,7 @@ from hashlib import blake2b
 from itertools import groupby
 
 from agents.essays.padding import Reason, SetAside, sift
-from agents.essays.sentences import Sentence, language_of, sentences_of, tidy
+from agents.essays.sentences import Sentence, language_of, sentences_of, subjects_of, tidy
 from agents.essays.slips import Slip, find_slips
 from model.serving.encoders import Embedder
 from prompts import Language
@@ -29,6 +29,10 @@ class Essay:
     @cached_property
     def words(self) -> list[str]:
         return [word for sentence in self.sentences for word in sentence.words]
+
+    @cached_property
+    def subjects(self) -> set[str]:
+        return subjects_of(self.sentences)
 
     @cached_property
     def paragraphs(self) -> list[list[Sentence]]:

@@ -9,7 +9,7 @@ from statistics import fmean, pstdev
 
 from agents.essays import lexicon
 from agents.essays.essay import Essay
-from agents.essays.sentences import Sentence
+from agents.essays.sentences import Sentence, subjects_of
 from agents.essays.slips import GRAMMAR
 from prompts.language import HAN
 
@@ -45,12 +45,11 @@ def _found(name: str, essay: Essay) -> list[str]:
 
 
 def _development(essay: Essay) -> dict[str, float]:
-    subjects = set[str]().union(*(sentence.subjects for sentence in essay.sentences))
     support = sum(len(_found(name, essay)) for name in ("reasons", "examples", "contrasts"))
     return {
         "length": math.sqrt(sum(map(len, essay.words))),
         "new_words": math.sqrt(sum(map(len, set(essay.words)))),
-        "ideas": math.log(len(subjects) + 5),
+        "ideas": math.log(len(essay.subjects) + 5),
         "sentences": math.sqrt(len(essay.sentences)),
         "support": math.log1p(support),
         "quotations": math.sqrt(sum(len(_QUOTE.findall(s.text)) for s in essay.sentences)),
@@ -73,8 +72,7 @@ def _structure(essay: Essay) -> dict[str, float]:
     sentences = essay.sentences
     sizes = [sum(len(sentence.words) for sentence in lines) for lines in essay.paragraphs]
     edge = max(1, len(sentences) // 5)
-    opening = set[str]().union(*(sentence.subjects for sentence in sentences[:edge]))
-    closing = set[str]().union(*(sentence.subjects for sentence in sentences[-edge:]))
+    opening, closing = subjects_of(sentences[:edge]), subjects_of(sentences[-edge:])
     return {
         "paragraphs": min(len(sizes), 5),
         "largest_paragraph": max(sizes, default=len(essay.words)) / len(essay.words),

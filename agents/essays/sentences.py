@@ -80,6 +80,10 @@ class Sentence:
         return self.text[self.placed[first].start : self.placed[first + words - 1].end]
 
 
+def subjects_of(sentences: Sequence[Sentence]) -> set[str]:
+    return {subject for sentence in sentences for subject in sentence.subjects}
+
+
 def is_closed(text: str) -> bool:
     return _CLOSED.search(text.rstrip()[-8:]) is not None
 

@@ -1,6 +1,7 @@
 """An essay's wording as counts of hashed n-grams, from which hundreds of marks can teach."""
 
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from agents.essays import lexicon
 from agents.essays.essay import Essay
 
 BUCKETS = 1 << 16
+_SLICE = 1 << 13
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _CHARACTER_ORDERS = {"en": (3, 4, 5), "zh": (1, 2)}
 
@@ -35,7 +37,20 @@ def wording(essay: Essay) -> Wording:
         + [_ngrams(_codes(essay.words), order) for order in (1, 2)]
     )
     buckets, counts = np.unique((hashes >> np.uint64(48)).astype(np.uint16), return_counts=True)
-    return Wording(buckets, (1 + np.log(counts)).astype(np.float32))
+    weights = 1 + np.log(counts)
+    return Wording(buckets, (weights / np.linalg.norm(weights)).astype(np.float32))
+
+
+def likenesses(wordings: Sequence[Wording]) -> NDArray[np.float64]:
+    """The cosine of every pair, a slice of the buckets at a time to bound the memory."""
+    cosines = np.zeros((len(wordings), len(wordings)))
+    for first in range(0, BUCKETS, _SLICE):
+        block = np.zeros((len(wordings), _SLICE), np.float32)
+        for row, (buckets, weights) in zip(block, wordings, strict=True):
+            inside = buckets // _SLICE == first // _SLICE
+            row[buckets[inside] % _SLICE] = weights[inside]
+        cosines += block @ block.T
+    return cosines
 
 
 def _ending(word: str) -> str:

@@ -1,0 +1,101 @@
+"""The chat model's part: a remark on each of two sentences that code has picked.
+
+A small model is given one sentence and one job, and what it writes is used only if it is about
+that sentence, quotes nothing else, gives no mark, and is not a piece of writing to hand in.
+"""
+
+import asyncio
+import re
+from typing import Literal
+
+from langchain_core.messages import HumanMessage, SystemMessage
+from pydantic import BaseModel, Field
+
+from agents.essays.coaching import Coaching
+from agents.essays.essay import Essay
+from agents.essays.sentences import Sentence, is_closed, language_of
+from agents.guards.unfit import is_unfit
+from agents.text import split_sentences
+from model.errors import ModelError
+from model.serving.client import ChatModel
+from prompts import Language, Switches, render
+
+Job = Literal["praise", "question"]
+
+_QUOTED = re.compile(r"[\"“「『«`]([^\"”」』»`]*)|(?<!\w)['‘]([^'’]*)")
+_NOT_A_REMARK = re.compile(
+    r"""
+      \b(?:rewrit|rewrot|revis|version|instead|try\b|here\ is|here's|could\ (?:say|write|read))
+    | \b(?:out\ of\ \w+|full\ marks|perfect\ score|this\ essay\ (?:gets|scores|deserves))\b
+    | 改为|改成|改写|修改|范文|满分|可以写
+    | [:：<>{}\\/@]|www\.
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# An essay's own voice. A remark speaks to her, or of her sentence.
+_HER_VOICE = re.compile(r"\b(?:my|our)\b|\bI\b(?! (?:can|like|love|want to know|wonder)\b)")
+_TO_HER = re.compile(r"(?i)\b(?:you|your|sentence|reader)s?\b|你|这句|读者")
+_COPIED_WORDS = 9
+
+
+class Comment(BaseModel):
+    comment: str = Field(max_length=220)
+
+
+class Remark(BaseModel):
+    job: Job
+    quote: str
+    comment: str
+
+
+async def can_remark(model: ChatModel, essay: Essay, language: Language) -> bool:
+    return await model.writes(language) and await model.writes(essay.language)
+
+
+async def write_remarks(
+    model: ChatModel, coaching: Coaching, language: Language, grade: int | None = None
+) -> list[Remark]:
+    """Those that pass. An outage is raised; an unusable reply only leaves its remark out."""
+    system = SystemMessage(Switches(essay=True).system_prompt(language, grade))
+    jobs: dict[Job, Sentence] = {}
+    for best in coaching.standouts[:1]:
+        jobs["praise"] = best.sentence.part(
+            0, best.sentence.text.index(best.quote) + len(best.quote)
+        )
+    if coaching.claim:
+        jobs["question"] = coaching.claim
+
+    async def write(job: Job, sentence: Sentence) -> Remark | None:
+        asked = HumanMessage(render(f"essay/{job}", language, sentence=sentence.text))
+        try:
+            reply = await model.structured([system, asked], Comment, max_tokens=90)
+        except ModelError:
+            return None
+        comment = vetted(reply.comment, job, sentence, language)
+        return Remark(job=job, quote=sentence.text, comment=comment) if comment else None
+
+    return list(filter(None, await asyncio.gather(*map(write, jobs, jobs.values()))))
+
+
+def vetted(comment: str, job: Job, sentence: Sentence, language: Language) -> str | None:
+    """The comment's first sentence, if it may be shown."""
+    first = "".join(split_sentences(" ".join(comment.split()))[:1]).strip()
+    if not is_closed(first) or language_of(first) != language or is_unfit(first):
+        return None
+    if _NOT_A_REMARK.search(first) or first.endswith(("?", "？")) != (job == "question"):
+        return None
+    quoted = [(double or single).strip(" ,.，。") for double, single in _QUOTED.findall(first)]
+    figures = re.findall(r"\d+", first)
+    if not all(piece in sentence.text for piece in quoted + figures):
+        return None
+    own_words = _QUOTED.sub(" ", first)
+    if _HER_VOICE.search(own_words) or (job == "praise" and not _TO_HER.search(own_words)):
+        return None
+    said = Sentence(first, 0, 0, sentence.language)
+    is_specific = any(quoted) or said.subjects & sentence.subjects
+    return first if is_specific and not _runs(said) & _runs(sentence) else None
+
+
+def _runs(sentence: Sentence) -> set[tuple[str, ...]]:
+    words = sentence.words
+    return {tuple(words[at : at + _COPIED_WORDS]) for at in range(len(words) - _COPIED_WORDS + 1)}

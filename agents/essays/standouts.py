@@ -1,0 +1,110 @@
+"""The sentences worth quoting. Code picks them, so each is in the essay word for word."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from agents.essays import lexicon
+from agents.essays.essay import Essay
+from agents.essays.features import is_idiom, particulars, word_fits
+from agents.essays.sentences import Sentence
+from agents.guards.unfit import is_unfit
+
+QUOTED_WORDS = 45
+_GOOD_LENGTH = range(9, 33)
+# Word lists, by how much each says for a sentence that uses it.
+_CRAFTS = {"comparisons": 1.2, "contrasts": 0.8, "examples": 0.6, "reasons": 0.5}
+
+
+class Standout(NamedTuple):
+    sentence: Sentence
+    # A phrase of `coaching.toml`, and the words of hers that it points at.
+    craft: str
+    words: list[str]
+
+    @property
+    def quote(self) -> str:
+        return self.sentence.excerpt(QUOTED_WORDS)
+
+
+def standouts(essay: Essay, count: int = 3) -> list[Standout]:
+    """The best first. The others are named only if they have no slip and show some craft."""
+    slips = Counter(slip.sentence.start for slip in essay.slips)
+    ranked = sorted(_quotable(essay), key=lambda each: 1.5 * slips[each.start] - _merit(each))
+    best = [_standout(sentence) for sentence in ranked[: 2 * count]]
+    others = [
+        each
+        for each in best[1:]
+        if each.craft != "plain"
+        and not slips[each.sentence.start]
+        and len(each.sentence.words) in _GOOD_LENGTH
+    ]
+    return [*best[:1], *others][:count]
+
+
+def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
+    """A general statement with no reason, example or particular of its own."""
+    claims = lexicon.finder("claims", essay.language)
+    support = [lexicon.finder(name, essay.language) for name in ("reasons", "examples")]
+    slips = Counter(slip.sentence.start for slip in essay.slips)
+    candidates = [
+        sentence
+        for sentence in _quotable(essay)
+        if sentence != besides
+        and 6 <= len(sentence.words) <= 26
+        and len(sentence.subjects) >= 2
+        and not sentence.text.endswith(("?", "？"))
+        and not any(finder.search(sentence.text) for finder in support)
+    ]
+
+    def need(sentence: Sentence) -> float:
+        # What opens a paragraph is usually explained by the rest of it.
+        opens = any(sentence is lines[0] for lines in essay.paragraphs)
+        is_claim = claims.search(sentence.text) is not None
+        return 2 * is_claim - opens - slips[sentence.start] - len(particulars(sentence))
+
+    return max(candidates, key=need, default=None)
+
+
+def _quotable(essay: Essay) -> list[Sentence]:
+    return [sentence for sentence in essay.sentences if not is_unfit(sentence.text)]
+
+
+def _choice_words(sentence: Sentence) -> list[str]:
+    if sentence.language == "zh":
+        return [word.text for word in sentence.placed if is_idiom(word.text, word.tag)]
+    choice = {
+        placed.text: lexicon.frequency(word)
+        for placed, word in zip(sentence.placed, sentence.words, strict=True)
+        if placed.text.islower() and len(word) > 4 and word.isalpha()
+    }
+    uncommon = [word for word in choice if lexicon.UNSEEN < choice[word] < lexicon.UNCOMMON - 1]
+    return sorted(uncommon, key=choice.__getitem__)
+
+
+def _crafts(sentence: Sentence) -> dict[str, str]:
+    found = {
+        name: lexicon.finder(name, sentence.language).search(sentence.text) for name in _CRAFTS
+    }
+    return {name: match[0] for name, match in found.items() if match}
+
+
+def _merit(sentence: Sentence) -> float:
+    length = len(sentence.words)
+    misfit = max(0, _GOOD_LENGTH.start - length) * 0.6 + max(0, length - _GOOD_LENGTH.stop) * 0.15
+    merit = max(map(_CRAFTS.__getitem__, _crafts(sentence)), default=0) - misfit + sentence.closed
+    merit += 0.4 * min(3, len(_choice_words(sentence))) + 0.1 * min(8, len(sentence.subjects))
+    # Words in quotation marks may be someone else's.
+    merit -= 1.5 * any(mark in sentence.text for mark in '"“”')
+    if sentence.language == "en":
+        fits = word_fits(sentence)
+        merit += min(2.0, sum(fits) / (len(fits) + 3)) - 0.5 * sum(fit < -1.5 for fit in fits)
+    return merit
+
+
+def _standout(sentence: Sentence) -> Standout:
+    quoted = sentence.excerpt(QUOTED_WORDS)
+    crafts = [(craft, word) for craft, word in _crafts(sentence).items() if word in quoted]
+    choice = [word for word in _choice_words(sentence) if word in quoted]
+    if crafts:
+        return Standout(sentence, crafts[0][0], [crafts[0][1]])
+    return Standout(sentence, "choice_words" if choice else "plain", choice[:2])
