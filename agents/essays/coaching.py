@@ -10,7 +10,7 @@ from agents.essays.essay import Essay
 from agents.essays.features import RUN_ON, particulars
 from agents.essays.sentences import Sentence, subjects_of
 from agents.essays.slips import GRAMMAR, Slip
-from agents.essays.standouts import Standout, standouts, thinnest_claim
+from agents.essays.standouts import Standout, is_claim, standouts, thinnest_claim
 from agents.guards.unfit import is_unfit
 from prompts import Language, phrase
 
@@ -91,10 +91,10 @@ def _content_needs(essay: Essay, claim: Sentence | None, grade: int | None) -> I
         yield Point(
             "content", "short", 4 - 3 * share, {"length": essay.length, "of": essay.language}
         )
-    if claim:
+    if claim and is_claim(claim):
         urgency = 0.9 if _used("examples", essay) else 1.6
         yield Point("content", "back_it_up", urgency, {"quote": claim.text})
-    yield Point("content", "go_deeper", 0.5)
+    yield Point("content", "go_deeper", 0.65)
 
 
 def _slip_needs(essay: Essay, slips: Sequence[Slip]) -> Iterator[Point]:

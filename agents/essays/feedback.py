@@ -57,7 +57,7 @@ class Feedback:
         """What works on one side of the essay, then what to do next."""
         strengths = [point for point in self.coaching.strengths if point.side == side]
         needs = [point for point in self.coaching.needs if point.side == side]
-        shown = [point for point in needs[:3] if point.urgency >= 0.7] or needs[:1]
+        shown = [point for point in needs[:4] if point.urgency >= 0.6] or needs[:1]
         return "\n".join(point.say(self.language) for point in [*strengths, *shown])
 
     def whole(self) -> str:

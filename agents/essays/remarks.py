@@ -59,9 +59,7 @@ async def write_remarks(
     system = SystemMessage(Switches(essay=True).system_prompt(language, grade))
     jobs: dict[Job, Sentence] = {}
     for best in coaching.standouts[:1]:
-        jobs["praise"] = best.sentence.part(
-            0, best.sentence.text.index(best.quote) + len(best.quote)
-        )
+        jobs["praise"] = best.sentence.part(0, len(best.quote))
     if coaching.claim:
         jobs["question"] = coaching.claim
 

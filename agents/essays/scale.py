@@ -30,7 +30,7 @@ class Scale(BaseModel, frozen=True):
 
     @classmethod
     def stated(cls, text: str, marks: Collection[str] = ()) -> Self:
-        """From "1:6", "0:10:0.5", "F:A" or "fail,pass,merit". Her marks settle what it leaves open."""
+        """From "1:6", "0:10:0.5", "F:A" or "fail,pass,merit". Her marks settle what is open."""
         if match := _RANGE.fullmatch(_plain(text)):
             lowest, highest = _number(match[1]), _number(match[2])
             step = _number(match[3]) if match[3] else _step([lowest, highest, *_numbers(marks)])

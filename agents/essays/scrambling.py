@@ -1,4 +1,4 @@
-"""Whether the words are in any order. Most measures would score a shuffled essay as the original."""
+"""Whether the words are in any order. Most measures cannot tell a shuffled essay."""
 
 from itertools import pairwise
 
@@ -34,7 +34,7 @@ def _scrambled_english(essay: Essay) -> bool:
 
 
 def _scrambled_chinese(essay: Essay) -> bool:
-    """Pairs that Chinese does not allow, such as "，的" and "很了", against their number by chance."""
+    """Pairs that Chinese does not allow, such as "，的", against their number by chance."""
     tokens = [word.text for word in tagged("".join(essay.text.split()))]
     if 5 * sum(len(token) for token in tokens if len(token) > 1) < sum(map(len, tokens)):
         return True

@@ -71,13 +71,13 @@ class Sentence:
         indent = len(piece) - len(piece.lstrip())
         return Sentence(piece.strip(), self.start + start + indent, self.paragraph, self.language)
 
-    def excerpt(self, words: int, around: int = 0) -> str:
-        """At most so many words, from a little before the character `around`."""
+    def excerpt(self, words: int) -> str:
+        """Its first words, up to a comma where there is one near the limit."""
         if len(self.placed) <= words:
             return self.text
-        at = sum(word.end <= around for word in self.placed)
-        first = max(0, min(at - words // 2, len(self.placed) - words))
-        return self.text[self.placed[first].start : self.placed[first + words - 1].end]
+        opening = self.text[: self.placed[words - 1].end]
+        comma = max(opening.rfind(","), opening.rfind("，"))
+        return opening[:comma] if comma > len(opening) / 2 else opening
 
 
 def subjects_of(sentences: Sequence[Sentence]) -> set[str]:

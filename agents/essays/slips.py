@@ -135,7 +135,9 @@ def _spelling(sentence: Sentence) -> Iterator[Slip]:
         elif word.isascii() and word.isalpha() and not (may_be_a_name or lexicon.is_english(word)):
             near = lexicon.near_words(word)
             if near or placed.text.islower():
-                yield Slip("spelling", sentence, placed.start, placed.end, _meant(words, at, near))
+                meant = _meant(words, at, near)
+                fix = meant if placed.text.islower() else meant.capitalize()
+                yield Slip("spelling", sentence, placed.start, placed.end, fix)
 
 
 def _meant(words: list[str], at: int, near: tuple[str, ...]) -> str:

@@ -146,7 +146,7 @@ class Standard:
         return self.scale.nearest(min(float(points), self.scale.highest) - cost)
 
     def _traits(self, evidence: Evidence, overall: float, aspects: Vector) -> dict[str, float]:
-        """Each is the overall score, moved by how far that side of the essay stands from the rest."""
+        """Each is the overall score, moved by how far that side stands from the rest."""
         whole = self.rubric.emphasis() @ aspects
         reach = 0.8 * self.spread if evidence.is_readable else 0
         return {

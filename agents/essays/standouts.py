@@ -11,6 +11,10 @@ from agents.guards.unfit import is_unfit
 
 QUOTED_WORDS = 45
 _GOOD_LENGTH = range(9, 33)
+# Once in 100,000 words.
+_CHOICE = -11.5
+# A sentence that starts so is often a fragment, or leans on the one before.
+_LEANING = frozenset({"and", "but", "so", "because", "or", "also", "like", "which"})
 # Word lists, by how much each says for a sentence that uses it.
 _CRAFTS = {"comparisons": 1.2, "contrasts": 0.8, "examples": 0.6, "reasons": 0.5}
 
@@ -42,8 +46,7 @@ def standouts(essay: Essay, count: int = 3) -> list[Standout]:
 
 
 def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
-    """A general statement with no reason, example or particular of its own."""
-    claims = lexicon.finder("claims", essay.language)
+    """A sentence with no reason or example of its own; a general claim if there is one."""
     support = [lexicon.finder(name, essay.language) for name in ("reasons", "examples")]
     slips = Counter(slip.sentence.start for slip in essay.slips)
     candidates = [
@@ -59,10 +62,13 @@ def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
     def need(sentence: Sentence) -> float:
         # What opens a paragraph is usually explained by the rest of it.
         opens = any(sentence is lines[0] for lines in essay.paragraphs)
-        is_claim = claims.search(sentence.text) is not None
-        return 2 * is_claim - opens - slips[sentence.start] - len(particulars(sentence))
+        return 2 * is_claim(sentence) - opens - slips[sentence.start] - len(particulars(sentence))
 
     return max(candidates, key=need, default=None)
+
+
+def is_claim(sentence: Sentence) -> bool:
+    return lexicon.finder("claims", sentence.language).search(sentence.text) is not None
 
 
 def _quotable(essay: Essay) -> list[Sentence]:
@@ -72,13 +78,18 @@ def _quotable(essay: Essay) -> list[Sentence]:
 def _choice_words(sentence: Sentence) -> list[str]:
     if sentence.language == "zh":
         return [word.text for word in sentence.placed if is_idiom(word.text, word.tag)]
-    choice = {
-        placed.text: lexicon.frequency(word)
-        for placed, word in zip(sentence.placed, sentence.words, strict=True)
-        if placed.text.islower() and len(word) > 4 and word.isalpha()
-    }
-    uncommon = [word for word in choice if lexicon.UNSEEN < choice[word] < lexicon.UNCOMMON - 1]
-    return sorted(uncommon, key=choice.__getitem__)
+    words = sentence.words
+    choice = [
+        placed.text
+        for at, (placed, word) in enumerate(zip(sentence.placed, words, strict=True))
+        if placed.text.islower()
+        and len(word) > 5
+        and word.isalpha()
+        and lexicon.UNSEEN < lexicon.frequency(word) < _CHOICE
+        # "In addiction" is a slip, not a choice.
+        and all(lexicon.gain(words, at, 1, [near]) < 1 for near in lexicon.near_words(word))
+    ]
+    return sorted(dict.fromkeys(choice), key=lexicon.frequency)
 
 
 def _crafts(sentence: Sentence) -> dict[str, str]:
@@ -97,6 +108,7 @@ def _merit(sentence: Sentence) -> float:
     merit -= 1.5 * any(mark in sentence.text for mark in '"“”')
     if sentence.language == "en":
         fits = word_fits(sentence)
+        merit -= sentence.words[0] in _LEANING
         merit += min(2.0, sum(fits) / (len(fits) + 3)) - 0.5 * sum(fit < -1.5 for fit in fits)
     return merit
 

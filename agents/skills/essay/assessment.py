@@ -52,7 +52,7 @@ async def assess(turn: Turn) -> Outcome:
 def _take(turn: Turn, drafts: Drafts, action: str | None) -> _Assessed | Outcome:
     """Works out which essay this message makes, and assesses it."""
     if action == "join" and drafts.earlier:
-        return _assess(turn, Drafts(parts=[drafts.earlier, *drafts.parts]))
+        return _assess(turn, Drafts(parts=(drafts.earlier, *drafts.parts)))
     if action == "apart" and len(drafts.parts) > 1:
         return _assess(turn, Drafts(parts=drafts.parts[-1:]))
 
@@ -71,7 +71,7 @@ def _take(turn: Turn, drafts: Drafts, action: str | None) -> _Assessed | Outcome
 
     evidence = examine(text, turn.toolkit.embedder)
     fresh = Drafts(
-        parts=[text],
+        parts=(text,),
         earlier=drafts.text,
         collecting=not drafts.parts and was_asked,
         from_photo=turn.read_from == "photo",
@@ -80,7 +80,7 @@ def _take(turn: Turn, drafts: Drafts, action: str | None) -> _Assessed | Outcome
         return _assess(turn, fresh.model_copy(update={"earlier": drafts.earlier}), evidence)
     before = examine(drafts.text, turn.toolkit.embedder)
     if follows_on and continues(before, evidence, was_asked):
-        return _assess(turn, drafts.model_copy(update={"parts": [*drafts.parts, text]}))
+        return _assess(turn, drafts.model_copy(update={"parts": (*drafts.parts, text)}))
     return _assess(turn, fresh, evidence, called_a_redraft)
 
 

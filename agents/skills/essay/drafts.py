@@ -17,9 +17,11 @@ _SAME_SUBJECT = 0.4
 # "Can you mark my essay?" and the like, before the essay itself.
 _LEAD_IN = re.compile(
     r"""
-      [^\n]{0,60}?\b(?:please|can\ you|could\ you|here\ is|here's|this\ is|check|mark|grade|review)\b
+      [^\n]{0,60}?
+      \b(?:please|can\ you|could\ you|here\ is|here's|this\ is|check|mark|grade|review)\b
       [^\n.!?:]{0,40}\b(?:essay|draft|composition|version)\b[^\n.!?:]{0,60}[\n.!?:]
-    | [^\n。]{0,20}(?:请|帮我|这是|下面是|以下是)[^\n。：]{0,16}(?:作文|稿)[^\n。：？！]{0,16}[\n。：:？！]
+    | [^\n。]{0,20}(?:请|帮我|这是|下面是|以下是)[^\n。：]{0,16}
+      (?:作文|稿)[^\n。：？！]{0,16}[\n。：:？！]
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -30,7 +32,7 @@ class Drafts(Memory):
     key = "essay"
 
     # The latest essay, in the messages that it came in, and the one before it.
-    parts: list[str] = []
+    parts: tuple[str, ...] = ()
     earlier: str = ""
     details: str = ""
     # She was asked for her essay, so her next message may be more of it.
