@@ -11,7 +11,7 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from pydantic import BaseModel
 
 from model.errors import MenoError, ModelError, ModelUnavailable
@@ -196,11 +196,10 @@ class ChatModel:
             reply = await self._ask(messages, max_tokens=max_tokens, tools=offered)
         else:
             functions = [tool["function"] for tool in offered]
-            written = await self._ask(
-                prompted_tools.as_prompt(messages, functions),
-                max_tokens=max_tokens,
-                response_format=_form("Reply", prompted_tools.reply_schema(functions)),
-            )
+            options: dict[str, Any] = {"max_tokens": max_tokens}
+            if not any(isinstance(message, ToolMessage) for message in messages):
+                options["response_format"] = _form("Call", prompted_tools.call_schema(functions))
+            written = await self._ask(prompted_tools.as_prompt(messages, functions), **options)
             reply = prompted_tools.as_reply(written)
         if not (reply.text or reply.tool_calls):
             raise ModelError(_NOTHING_SAID)

@@ -1,12 +1,13 @@
 """Tool calls for a model whose chat template drops the tools that a request offers.
 
-The tools go into the prompt as text, and a JSON schema lets the model write only a valid call or
-an answer.
+The tools go into the prompt as text. Left to choose, such a model guesses rather than calls, so
+until a tool has given a result a JSON schema lets it write nothing but a valid call.
 """
 
 import json
 import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from langchain_core.messages import (
@@ -17,6 +18,7 @@ from langchain_core.messages import (
     ToolMessage,
 )
 
+from model.errors import ModelError
 from prompts import detect_language, render
 
 Function = Mapping[str, Any]
@@ -40,32 +42,19 @@ def as_prompt(messages: Sequence[BaseMessage], tools: Sequence[Function]) -> lis
     return prompt
 
 
-def reply_schema(tools: Sequence[Function]) -> dict[str, Any]:
-    calls = [_object(name={"const": tool["name"]}, arguments=tool["parameters"]) for tool in tools]
-    return {"anyOf": [*calls, _object(answer={"type": "string"})]}
+def call_schema(tools: Sequence[Function]) -> dict[str, Any]:
+    calls = [{"name": {"const": tool["name"]}, "arguments": tool["parameters"]} for tool in tools]
+    closed = {"type": "object", "required": ["name", "arguments"], "additionalProperties": False}
+    return {"anyOf": [{**closed, "properties": call} for call in calls]}
 
 
 def as_reply(written: AIMessage) -> AIMessage:
     """What the model wrote, as if its server had parsed the call."""
     if not written.text.startswith("{"):
         return written
-    try:
-        found = json.loads(written.text, strict=False)
-    except (ValueError, RecursionError):
-        found = None
-    match found:
-        case {"name": str(name), "arguments": dict(arguments)}:
-            call = {"name": name, "args": arguments, "id": f"call_{secrets.token_hex(4)}"}
-            return AIMessage("", tool_calls=[call])
-        case {"answer": str(answer)}:
-            return AIMessage(answer.strip())
-    return AIMessage("")
-
-
-def _object(**fields: object) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": fields,
-        "required": list(fields),
-        "additionalProperties": False,
-    }
+    with suppress(ValueError, RecursionError):
+        match json.JSONDecoder(strict=False).raw_decode(written.text)[0]:
+            case {"name": str(name), "arguments": dict(arguments)}:
+                call = {"name": name, "args": arguments, "id": f"call_{secrets.token_hex(4)}"}
+                return AIMessage("", tool_calls=[call])
+    raise ModelError("The model wrote a tool call that cannot be read. Try another model.")

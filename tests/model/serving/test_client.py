@@ -269,7 +269,7 @@ async def test_the_environment_cannot_switch_on_tracing_or_a_proxy(ask, model, m
 
 async def test_a_template_that_drops_tools_gets_them_in_the_prompt(model, chat_model):
     model.name = "SmolLM2-1.7B-Instruct"
-    model.will_say({"name": "calculate", "arguments": {"expression": "3*9"}}, {"answer": "27."})
+    model.will_say({"name": "calculate", "arguments": {"expression": "3*9"}}, "27.")
 
     asked = await chat_model.call_tools(HELLO, [calculate], max_tokens=20)
     (call,) = asked.tool_calls
@@ -279,6 +279,7 @@ async def test_a_template_that_drops_tools_gets_them_in_the_prompt(model, chat_m
     assert (call["name"], call["args"]) == ("calculate", {"expression": "3*9"})
     assert (answer.text, answer.tool_calls) == ("27.", [])
     assert all(part in model.last_prompt for part in ("Work out an", "3*9", "twenty-seven"))
+    assert [bool(request.schema) for request in model.requests] == [True, False]
     roles = [message["role"] for message in model.requests[-1]["messages"]]
     assert roles == ["system", "user", "assistant", "user"]
 
