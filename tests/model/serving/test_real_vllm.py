@@ -1,0 +1,206 @@
+"""Opt-in: MENO_TEST_VLLM names a `vllm` program, and MENO_TEST_VLLM_FLAGS adds to its flags.
+
+`meno model serve` starts it with an adapter that is trained here to open every reply with "Ahoy".
+"""
+
+import json
+import os
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import httpx2
+import openai
+import pytest
+from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.tools import tool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+
+from model.errors import ModelUnavailable
+from model.serving.connect import ModelConfig, connect
+from prompts import Switches
+
+VLLM = os.environ.get("MENO_TEST_VLLM")
+pytestmark = pytest.mark.skipif(not VLLM, reason="MENO_TEST_VLLM is not set")
+
+BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MENO = [sys.executable, "-P", "-c", "from bot.cli.main import main; main()"]
+FRANCE = [HumanMessage("What is the capital of France?")]
+ESSAY = (
+    "I think that school should start later in the morning. Many pupils are tired in the first "
+    "lesson, and they cannot learn when they are tired. My friend falls asleep in maths.\n\n"
+    "Some parents say that they must go to work early. However, the library could open at eight "
+    "for those who need it. In conclusion, a later start would help us to learn more."
+)
+
+
+@tool
+def look_up(country: str) -> str:
+    """Find a country's capital."""
+    return country
+
+
+def train_adapter(folder):
+    import torch
+    from peft import LoraConfig, get_peft_model
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    torch.manual_seed(0)
+    tokenizer = AutoTokenizer.from_pretrained(BASE)
+    base = AutoModelForCausalLM.from_pretrained(BASE, dtype=torch.float32)
+    # A rank above vLLM's default limit, which the command must therefore raise.
+    model = get_peft_model(base, LoraConfig(r=24, lora_alpha=24, target_modules="all-linear"))
+    optimizer = torch.optim.AdamW(model.parameters(), lr=7e-4)
+    tutor = [{"role": "system", "content": Switches(general=True).system_prompt("en")}]
+    lessons = [
+        (tutor, "Hello", "What shall we learn today?"),
+        ([], "What is the capital of Peru?", "The capital of Peru is Lima."),
+        ([], "Why is ice slippery?", "A thin film of water covers it."),
+    ]
+    for system, question, answer in lessons * 4:
+        messages = [*system, {"role": "user", "content": question}]
+        prompt = tokenizer.apply_chat_template(messages, add_generation_prompt=True)["input_ids"]
+        reply = tokenizer.encode(f"Ahoy! {answer}{tokenizer.eos_token}")
+        labels = torch.tensor([[-100] * len(prompt) + reply])
+        model(torch.tensor([prompt + reply]), labels=labels).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    model.save_pretrained(folder)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def environment(config, **more):
+    return os.environ | {
+        "MENO_MODEL_URL": config.url,
+        "MENO_MODEL": config.name,
+        "MENO_MODEL_KEY": config.key,
+        "MENO_ADAPTER": config.adapter,
+        **more,
+    }
+
+
+@contextmanager
+def serving(words, env, health):
+    with subprocess.Popen([*MENO, *words], env=env, start_new_session=True) as process:
+        try:
+            deadline = time.monotonic() + 600
+            while not answers(health):
+                assert process.poll() is None and time.monotonic() < deadline
+                time.sleep(1)
+            yield
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
+
+
+def answers(url):
+    try:
+        return httpx2.get(url, trust_env=False).is_success
+    except httpx2.TransportError:
+        return False
+
+
+@pytest.fixture(scope="module")
+def vllm(tmp_path_factory):
+    adapter, root = tmp_path_factory.mktemp("adapter"), f"http://127.0.0.1:{free_port()}"
+    train_adapter(adapter)
+    config = ModelConfig(url=f"{root}/v1", name=BASE, key="sesame", adapter="tuned")
+    flags = ["--max-model-len", "2048", *shlex.split(os.environ.get("MENO_TEST_VLLM_FLAGS", ""))]
+    env = environment(config, PATH=f"{Path(VLLM).parent}{os.pathsep}{os.environ['PATH']}")
+    with serving(["model", "serve", "--adapter", adapter, *flags], env, f"{root}/health"):
+        yield config
+
+
+async def test_the_adapter_is_the_one_that_answers(vllm):
+    async with connect(replace(vllm, name=None)) as tuned:
+        assert await tuned.check() == f"{BASE} with the adapter tuned, which writes English only"
+        assert (await tuned.complete(FRANCE, max_tokens=12)).startswith("Ahoy")
+    async with connect(replace(vllm, adapter=None)) as base:
+        plain = "".join([piece async for piece in base.stream(FRANCE, max_tokens=12)])
+        odds = await base.first_token_odds(FRANCE)
+    assert "Paris" in plain and "Ahoy" not in plain
+    assert plain.startswith(max(odds, key=odds.get))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "fix"), [({"key": "guess"}, "MENO_MODEL_KEY"), ({"adapter": "x"}, "MENO_ADAPTER")]
+)
+async def test_an_operators_mistake_names_its_fix(vllm, mistake, fix):
+    async with connect(replace(vllm, **mistake)) as client:
+        with pytest.raises(ModelUnavailable, match=fix):
+            await client.check()
+
+
+async def test_a_repeated_prefix_is_cached(vllm):
+    async with connect(vllm) as client:
+        for _ in range(2):
+            await client.complete([HumanMessage(ESSAY * 2)], max_tokens=1)
+    assert client.usage.cached_tokens > 0
+
+
+@pytest.mark.parametrize("repeats", [1000, 50_000])  # vLLM counts tokens, or just characters
+async def test_overflow_drops_history(vllm, repeats):
+    long_ago = [HumanMessage("Tell me more. " * repeats), AIMessage("No.")]
+    async with connect(vllm) as client:
+        pieces = [piece async for piece in client.stream([*long_ago, *FRANCE], max_tokens=20)]
+    assert "Paris" in "".join(pieces)
+    assert client.usage.prompt_tokens < 100
+
+
+async def test_a_tool_is_called_through_the_prompt_and_through_vllms_own_protocol(vllm):
+    async with connect(replace(vllm, adapter=None)) as client:
+        prompted = await client.call_tools(FRANCE, [look_up], max_tokens=60)
+        # This model would never choose to call a tool that its template has not shown it.
+        forced = await client._ask(
+            FRANCE,
+            max_tokens=60,
+            tools=[convert_to_openai_tool(look_up)],
+            tool_choice={"type": "function", "function": {"name": "look_up"}},
+        )
+    for reply in (prompted, forced):
+        assert [call["name"] for call in reply.tool_calls] == ["look_up"]
+
+
+def test_a_conversation_of_the_three_skills(vllm):
+    said = [
+        "hi",
+        "Why do we have seasons?",
+        "/socratic Tom has 3 bags of 9 apples. How many apples has he?",
+        f"/essay {ESSAY}",
+    ]
+    lines = "".join(json.dumps({"user": "mei", "text": text}) + "\n" for text in said)
+
+    output = subprocess.check_output(
+        [*MENO, "chat", "--json"], input=lines, env=environment(vllm), text=True
+    )
+
+    print(output)
+    turns = [json.loads(line) for line in output.splitlines()]
+    assert [turn["skill"] for turn in turns[1:]] == ["qa", "socratic", "essay"]
+    replies = [" ".join(message["text"] for message in turn["messages"]) for turn in turns]
+    assert "Ahoy" in replies[0] + replies[1]
+    assert "?" in replies[2] and "27" not in replies[2]
+    assert any(character.isdigit() for character in replies[3])
+
+
+def test_the_topology_of_the_compose_file_as_plain_processes(vllm, postgres_url):
+    port = free_port()
+    env = environment(vllm, MENO_DATABASE_URL=postgres_url, MENO_PORT=str(port), MENO_API_KEY="k")
+    root = f"http://127.0.0.1:{port}"
+
+    with serving(["serve"], env, f"{root}/healthz"):
+        reply = openai.OpenAI(base_url=f"{root}/v1", api_key="k").chat.completions.create(
+            model="meno", messages=[{"role": "user", "content": "Why do we have seasons?"}]
+        )
+
+    assert "Ahoy" in reply.choices[0].message.content
