@@ -1,8 +1,7 @@
 """How often the right passage comes first, beside a plain sum of BM25 and dense scores."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,14 +10,12 @@ from pydantic import BaseModel
 
 from agents.outcome import Source
 from agents.retrieval.index import Block, Entry, keys_of, term_weights
-from agents.retrieval.passages import cut_passages
+from agents.retrieval.passages import NO_VECTORS, cut_passages, words
 from agents.retrieval.ranking import settle
 from agents.retrieval.shelf import Shelf
 from agents.tools.self_check import SNIPPETS
+from model.errors import MenoError
 from model.serving.encoders import Embedder, Reranker
-from prompts.language import HAN
-
-_RUN = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+")
 
 
 class PassageRow(BaseModel):
@@ -34,12 +31,10 @@ class QuestionRow(BaseModel):
 
 @dataclass
 class Tally:
-    questions: int = 0
     missed_first: int = 0
     missed_top_five: int = 0
 
     def add(self, ranking: Sequence[str], right: str) -> None:
-        self.questions += 1
         self.missed_first += right not in ranking[:1]
         self.missed_top_five += right not in ranking[:SNIPPETS]
 
@@ -55,25 +50,35 @@ class Trial:
         sources = (Source(str(p.id), "", text) for p in passages for text in cut_passages(p.text))
         self._shelf = Shelf(sources, embedder, reranker)
         self._vectors = embedder.embed([passage.text for passage in passages])
-        no_vectors = np.empty((0, 0), np.int8)
-        self._words = Block([Entry(0, keys_of(_words(p.text)), no_vectors) for p in passages])
+        self._words = Block([Entry(0, keys_of(words(p.text)), NO_VECTORS) for p in passages])
 
     def rankings(self, question: str) -> dict[str, list[str]]:
         """Passage ids, best first, by each method."""
-        weights = term_weights([self._words], _words(question))
+        weights = term_weights([self._words], words(question))
         keyword = self._words.bm25(weights, float(self._words.lengths.mean()))
         dense = self._vectors @ self._embedder.embed_one(question)
         ranked = self._shelf.rank(question)
         return {
-            "BM25": self._best(keyword),
+            "bm25": self._best(keyword),
             "dense": self._best(dense),
-            "plain sum": self._best(_scaled(keyword) + _scaled(dense)),
-            "Meno without the cross-encoder": [source.source for _, source in ranked],
-            "Meno": [source.source for source in settle(question, ranked, self._reranker)],
+            "plain_sum": self._best(_scaled(keyword) + _scaled(dense)),
+            "meno_first_stage": [source.source for _, source in ranked],
+            "meno": [source.source for source in settle(question, ranked, self._reranker)],
         }
 
     def _best(self, scores: NDArray[np.floating]) -> list[str]:
         return [self._names[place] for place in np.argsort(-scores)[:SNIPPETS]]
+
+
+def answered_by(
+    passages: Sequence[PassageRow], questions: Iterable[QuestionRow], limit: int | None
+) -> list[QuestionRow]:
+    ids = {str(passage.id) for passage in passages}
+    answered = [row for row in questions if row.answerable and str(row.passage_id) in ids]
+    if not answered:
+        raise MenoError("No question's `passage_id` is among these passages. Check --skip.")
+    count = min(limit or len(answered), len(answered))
+    return [answered[place * len(answered) // count] for place in range(count)]
 
 
 def evaluate(trial: Trial, questions: Iterable[QuestionRow]) -> dict[str, Tally]:
@@ -82,15 +87,6 @@ def evaluate(trial: Trial, questions: Iterable[QuestionRow]) -> dict[str, Tally]
         for method, ranking in trial.rankings(row.question).items():
             tallies[method].add(ranking, str(row.passage_id))
     return dict(tallies)
-
-
-def _words(text: str) -> Iterator[str]:
-    """The usual tokens: lower-case words, and pairs of Chinese characters."""
-    for run in _RUN.findall(text.lower()):
-        if HAN.match(run):
-            yield from (run[start : start + 2] for start in range(max(1, len(run) - 1)))
-        else:
-            yield run
 
 
 def _scaled(scores: NDArray[np.floating]) -> NDArray[np.floating]:

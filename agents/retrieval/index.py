@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 SATURATION = 1.2
 LENGTH_PENALTY = 0.75
 # A pasted page is searched by its rarest terms, so that it costs what a question does.
-MOST_QUERY_TERMS = 64
+MOST_QUERY_TERMS = 96
 BY_KEYWORD = 15
 BY_MEANING = 15
 
@@ -31,14 +31,6 @@ class Entry:
     id: int
     keys: NDArray[np.uint32]
     vectors: NDArray[np.int8]
-
-
-@dataclass(frozen=True)
-class Shortlist:
-    # By entry id: BM25, as a share of the most that this query could score.
-    keyword_scores: dict[int, float]
-    # By term: its share of the query's inverse document frequency.
-    weights: dict[str, float]
 
 
 class Block:
@@ -97,7 +89,8 @@ class Block:
 
 def shortlist(
     blocks: Sequence[Block], terms: Iterable[str], vector: NDArray[np.float32]
-) -> Shortlist:
+) -> dict[int, float]:
+    """By entry id: BM25, as a share of the most that these terms could score."""
     weights = term_weights(blocks, terms)
     ids = np.concatenate([block.ids for block in blocks])
     usual_length = max(1, sum(block.lengths.sum() for block in blocks) / len(ids))
@@ -106,11 +99,14 @@ def shortlist(
     by_meaning = list(dict.fromkeys(entry_id for _, entry_id in windows))[:BY_MEANING]
     by_keyword = [row for row in _least(-scores, BY_KEYWORD) if scores[row] > 0]
     chosen = [*by_keyword, *np.flatnonzero(np.isin(ids, by_meaning))]
-    return Shortlist({int(ids[row]): float(scores[row]) for row in chosen}, weights)
+    return {int(ids[row]): float(scores[row]) for row in chosen}
 
 
 def term_weights(blocks: Sequence[Block], terms: Iterable[str]) -> dict[str, float]:
-    """A term that no passage holds still counts, so that meaning decides when words say little."""
+    """Each term's share of their inverse document frequency.
+
+    A term that no passage holds still counts, so that meaning decides when words say little.
+    """
     distinct = list(dict.fromkeys(terms))
     total = sum(len(block.ids) for block in blocks)
     keys = keys_of(distinct)

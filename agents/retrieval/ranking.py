@@ -1,52 +1,40 @@
 """From a question to the best passages: shortlist, weigh, and settle close calls."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import fsum
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agents.outcome import Source
-from agents.retrieval.index import Block, Shortlist, keys_of, shortlist
-from agents.retrieval.passages import cut_windows
+from agents.retrieval.index import Block, shortlist, term_weights
+from agents.retrieval.passages import Passage, cut_windows, words
 from agents.text import split_sentences
 from agents.tools.self_check import SNIPPETS, relevance
-from agents.tools.terms import terms, units
+from agents.tools.terms import units
 from model.serving.encoders import Embedder, Reranker
 
-# Scores are log-odds that a passage is the one asked about.
-PASSAGE_WORDS = 15.0
-SENTENCE_WORDS = 8.0
-MEANING = 10.0
+# What each sign adds to the log-odds that a passage is the one asked about. Each is from 0 to 1.
+WHOLE_PASSAGE = 9  # BM25
+SAME_WORDING = 7  # the question's very words, within one sentence
+SAME_SUBJECT = 6  # its stems or characters, within two sentences
+NEAREST_WINDOW = 9  # cosine
+OPENING_WINDOW = 4  # cosine with the opening, which says what the passage is about
+
 CROSS_ENCODER = 0.7
 # The cross-encoder seldom overturns a wider lead than this, so it is not asked.
-CLOSE_CALL = 4.0
-
-_INT8_MAX = 127
+CLOSE_CALL = 3
 
 
 @dataclass(frozen=True)
-class Passage:
-    """`vectors` has a row for each of `cut_windows(source.text)`, or none at all."""
+class _Question:
+    """Each term has its share of the question's weight."""
 
-    source: Source
-    vectors: NDArray[np.int8]
-
-
-def search_terms(text: str) -> list[str]:
-    """Chinese counts as pairs and as single characters, which survive rewording."""
-    return terms(text) + [unit for unit in units(text) if len(unit) == 1 and not unit.isascii()]
-
-
-def passage_keys(source: Source) -> NDArray[np.uint32]:
-    return keys_of(search_terms(source.text))
-
-
-def embed_passage(text: str, embedder: Embedder) -> NDArray[np.int8]:
-    """A byte for each dimension is enough to rank by."""
-    vectors = embedder.embed(cut_windows(text))
-    scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True) * _INT8_MAX
-    return np.asarray(scaled.round(), np.int8)
+    words: dict[str, float]
+    units: dict[str, float]
+    vector: NDArray[np.float32]
 
 
 def rank(
@@ -58,12 +46,14 @@ def rank(
     """Scored passages, best first. `fetch` may leave out any that have just been removed."""
     if not blocks or not query.strip():
         return []
+    own_words, own_units = list(words(query)), units(query)
     vector = embedder.embed_one(query)
-    found = shortlist(blocks, search_terms(query), vector)
-    passages = fetch(list(found.keyword_scores))
+    keyword_scores = shortlist(blocks, own_words + own_units, vector)
+    question = _Question(term_weights(blocks, own_words), term_weights(blocks, own_units), vector)
+    passages = fetch(list(keyword_scores))
     # The class and the school may both hold the same text, which is listed once.
     distinct = {passages[key].source.text: key for key in sorted(passages)}
-    scored = [_weigh(key, passages[key], found, vector) for key in distinct.values()]
+    scored = [_weigh(question, passages[key], keyword_scores[key]) for key in distinct.values()]
     return sorted(scored, key=lambda pair: -pair[0])
 
 
@@ -78,22 +68,25 @@ def settle(query: str, ranked: Sequence[tuple[float, Source]], reranker: Reranke
     return [source for _, source in [*close, *ranked[len(close) :]]]
 
 
-def _weigh(
-    key: int, passage: Passage, found: Shortlist, vector: NDArray[np.float32]
-) -> tuple[float, Source]:
+def _weigh(question: _Question, passage: Passage, keyword_score: float) -> tuple[float, Source]:
     source = passage.source
-    windows = passage.vectors.astype(np.float32)
-    likeness = windows @ vector / np.linalg.norm(windows, axis=1)
-    best_sentence = max(
-        sum(found.weights.get(term, 0) for term in dict.fromkeys(search_terms(sentence)))
-        for sentence in split_sentences(source.text)
-    )
+    sentences = split_sentences(source.text)
+    neighbours = (a + b for a, b in pairwise([*map(units, sentences), []]))
+    subject = _most_covered(question.units, neighbours)
     score = (
-        PASSAGE_WORDS * found.keyword_scores[key]
-        + SENTENCE_WORDS * best_sentence
-        + MEANING * float(likeness.max(initial=0))
+        WHOLE_PASSAGE * keyword_score
+        + SAME_WORDING * _most_covered(question.words, map(words, sentences))
+        + SAME_SUBJECT * subject
     )
-    if not best_sentence and len(likeness) > 2:
-        # With no word in common, as across languages, only the vectors can say which part it is.
-        source = replace(source, text=cut_windows(source.text)[likeness.argmax()])
+    if len(passage.vectors):
+        windows = passage.vectors.astype(np.float32)
+        cosines = windows @ question.vector / np.linalg.norm(windows, axis=1)
+        score += float(NEAREST_WINDOW * cosines.max() + OPENING_WINDOW * cosines[0])
+        if not subject and len(cosines) > 2:
+            # With no term in common, as across languages, only the vectors can point to the part.
+            source = replace(source, text=cut_windows(source.text)[cosines.argmax()])
     return score, source
+
+
+def _most_covered(weights: Mapping[str, float], parts: Iterable[Iterable[str]]) -> float:
+    return max(fsum(weights[term] for term in weights.keys() & part) for part in parts)

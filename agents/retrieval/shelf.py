@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from agents.outcome import Source
 from agents.retrieval.index import Block, Entry
-from agents.retrieval.ranking import Passage, embed_passage, passage_keys, rank, settle
+from agents.retrieval.passages import Passage, embed_passage, passage_keys
+from agents.retrieval.ranking import rank, settle
 from model.serving.encoders import Embedder, Reranker
 
 

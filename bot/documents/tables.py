@@ -28,6 +28,7 @@ _Grid = list[tuple[int, list[str]]]
 
 # A remark after a header, as in "Score (out of 10)".
 _REMARK = re.compile(r"\([^()]*\)")
+_PROSE = re.compile(r"(?: \S{1,30}){4}|[\u3400-\u9fff]{9}|[，。]|[a-z]{4}\.$")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def read_table(
     """The rows of every sheet that has the required columns.
 
     Cells are text. Each row has the columns asked for, under the names asked for and empty when
-    missing, and any others under their own headers.
+    missing, and any others under their own headers, or as "(3)" where the third has none.
     """
     required = required or {}
     columns = {**required, **(optional or {})}
@@ -92,6 +93,9 @@ def _header_row(grid: _Grid, required: Columns, columns: Columns) -> int | None:
 
 def _rows(grid: _Grid, columns: Columns, sheet: str) -> Iterator[Row]:
     (_, header), *body = grid
+    # A glossary often has no header, and starts at once with a term and its definition.
+    if not columns.keys() & _names(header, columns) and any(map(_PROSE.search, header)):
+        header, body = [], grid
     width = max(len(cells) for _, cells in grid)
     names = _names(header + [""] * (width - len(header)), columns)
     blank = dict.fromkeys([*names, *columns], "")
