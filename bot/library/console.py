@@ -11,7 +11,7 @@ from pathlib import Path
 import typer
 from tqdm import tqdm
 
-from agents.tools.self_check import SNIPPETS, Verdict, judge, self_check
+from agents.tools.self_check import PASS_MARK, SNIPPETS, Verdict, relevance, self_check
 from bot.documents import UnreadableFile, read_bytes
 from bot.documents.section import decode
 from bot.library import catalogue
@@ -104,7 +104,9 @@ class Librarian:
                 if toolkit:
                     yield query, await self_check(query, hits, toolkit)
                 else:
-                    yield query, judge(query, hits, self._reranker)
+                    scores = relevance(query, [hit.text for hit in hits], self._reranker)
+                    pairs = zip(hits, scores, strict=True)
+                    yield query, [Verdict(hit, s >= PASS_MARK, s) for hit, s in pairs]
 
     def _take_in(self, intake: Intake, steps: Iterable[Progress]) -> None:
         # In a log file, a bar appears only for slow work and is seldom redrawn.
