@@ -1,9 +1,118 @@
-from agents.turn import Turn
+"""Chooses the skill for a turn, with no call to the chat model."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+
+from agents.conversation import Conversation
+from agents.routing.reading import KINDS, LONG, REPLY, Reading, read
+from agents.skills import SKILLS
+from agents.tools.terms import terms
+from agents.turn import Lock, Turn
+from model.serving.encoders import Embedder
+
+# Words that point at the problem in hand, so that a question with them is part of the lesson.
+_POINTS_AT_LESSON = re.compile(
+    r"\b(?:this|that|these|those|here|next|we|my|answer|solution|step|problem|question|hint)\b"
+    r"|\b(?:do|should|did|am) i\b|\bit\W*$|[这那][道题个一里样步]|答案|一步|提示|题目|我[该要哪]",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"\d+")
+
+
+def prepare(embedder: Embedder) -> None:
+    """Do now what the first turn would. Blocks."""
+    KINDS.prepare(embedder)
 
 
 async def choose_skill(turn: Turn) -> str:
-    return turn.requested or "qa"
+    """A key of SKILLS."""
+    if turn.requested:
+        return turn.requested
+    choices = await asyncio.to_thread(_choices, turn)
+    allowed = (name for name in choices if name in SKILLS and _is_allowed(name, turn))
+    # With nothing allowed, the graph says that the best fit is switched off.
+    return next(allowed, choices[0])
 
 
-def prepare(embedder: object) -> None:
-    pass
+def opening_skills(reading: Reading) -> list[str]:
+    """The skills that fit a message which answers nothing, best first."""
+    best = next(kind for kind in reading.ranked if kind != REPLY)
+    stand_ins = {"qa": ["socratic"], "socratic": ["qa"], "small_talk": ["socratic"]}
+    return [best, *stand_ins.get(best, [])]
+
+
+def _choices(turn: Turn) -> list[str]:
+    conversation = turn.conversation
+    if _is_set_problem(turn.text, turn.locks):
+        return ["socratic", "qa"]
+    reading = read(turn.text, turn.toolkit.embedder)
+    opening = opening_skills(reading)
+    if waiting := conversation.waiting:
+        if _leaves(waiting.skill, turn, reading):
+            return [opening[0], waiting.skill] if opening[0] == "qa" else opening
+        return [waiting.skill, *opening]
+    if conversation.history and reading.ranked[0] == REPLY:
+        return [conversation.history[-1].skill, *opening]
+    return opening
+
+
+def _leaves(waiting: str, turn: Turn, reading: Reading) -> bool:
+    """Whether the message is plainly not what the waiting skill asked for."""
+    shape = reading.shape
+    new_exercise = reading.is_clearly("socratic") and (shape.is_word_problem or shape.has_operation)
+    if waiting == "support":
+        question = reading.is_clearly("qa", margin=0.4)
+        return question or new_exercise or reading.is_clearly("essay", margin=0.5)
+    if waiting == "essay":
+        short = shape.words < LONG
+        question = shape.asks and reading.is_clearly("qa")
+        distress = shape.sentences <= 2 and reading.is_clearly("support")
+        return short and (question or new_exercise or distress)
+    if reading.is_clearly("support"):
+        return True
+    if waiting == "qa":
+        return False
+    if reading.is_clearly("essay"):
+        # Her working, or her explanation of it, can be as long as a composition.
+        return _share_of_lesson(turn.text, turn.conversation) < 0.25 and not shape.has_operation
+    return _is_side_question(turn, reading)
+
+
+def _is_side_question(turn: Turn, reading: Reading) -> bool:
+    if not reading.is_clearly("qa") or _POINTS_AT_LESSON.search(turn.text):
+        return False
+    shape = reading.shape
+    if shape.has_operation or not (shape.asks or shape.requests):
+        return False
+    return _share_of_lesson(turn.text, turn.conversation) < 0.5 or shape.wants_definition
+
+
+def _share_of_lesson(text: str, conversation: Conversation) -> float:
+    """How much of the message's vocabulary the lesson has used already."""
+    lesson = {
+        term
+        for past in conversation.history
+        if past.skill != "qa"
+        for term in terms(f"{past.pupil} {past.tutor}")
+    }
+    own = set(terms(text))
+    return len(own & lesson) / len(own) if own else 1.0
+
+
+def _is_set_problem(text: str, locks: Sequence[Lock]) -> bool:
+    if not locks:
+        return False
+    said = {*terms(text), *_DIGITS.findall(text)}
+    for lock in locks:
+        problem = {*terms(lock.problem), *_DIGITS.findall(lock.problem)}
+        shared = len(said & problem)
+        if shared and shared >= 0.7 * len(problem) and shared >= 0.3 * len(said):
+            return True
+    return False
+
+
+def _is_allowed(name: str, turn: Turn) -> bool:
+    own = SKILLS[name].switches
+    allowed = own & turn.switches
+    return allowed.general if own.mode == "qa" else allowed.mode == own.mode

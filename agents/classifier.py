@@ -1,0 +1,177 @@
+"""Sorts short texts by their likeness to labelled examples, in wording and in meaning.
+
+Kernel ridge regression, which is one linear solve. It is fitted on first use and kept in the
+user's cache under the content of its examples, so editing an example is all that retraining takes.
+"""
+
+import hashlib
+import inspect
+import itertools
+import math
+import re
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.serving.encoders import Embedder
+from model.serving.encoders_runtime import fingerprint
+from model.serving.hub import converted_dir
+
+Array = NDArray[np.float32]
+Features = dict[str, float]
+Scores = dict[str, float]
+
+# How quickly likeness of meaning falls as two vectors part.
+SHARPNESS = 2.0
+RIDGE = 0.3
+_TOKEN = re.compile(r"[a-z]+|\d+|\S")
+
+
+def wording(text: str, longest: int = 2) -> Features:
+    """Runs of words, or of characters in Chinese, scaled so that length does not count."""
+    tokens = [
+        "^",
+        *("0" if token.isdigit() else token for token in _TOKEN.findall(text.lower())),
+        "$",
+    ]
+    runs = {
+        " ".join(tokens[start : start + length])
+        for length in range(1, longest + 1)
+        for start in range(len(tokens) - length + 1)
+    }
+    return dict.fromkeys(runs, 1 / math.sqrt(len(runs)))
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    labels: list[str]
+    rows: dict[str, int]
+    by_feature: Array
+    vectors: Array
+    by_example: Array
+
+
+class Classifier:
+    """`folder` holds LABEL.txt files, an example a line. With no embedder, only wording counts."""
+
+    def __init__(self, folder: Path, describe: Callable[[str], Features]) -> None:
+        self._folder = folder
+        self._describe = describe
+        self._fitted: dict[str, _Fitted] = {}
+        self._fitting: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def scores(self, text: str, embedder: Embedder | None) -> Scores:
+        """Near 1 for a label that fits and near 0 for one that does not. Blocks."""
+        fitted = self._fitted_for(embedder)
+        known = [
+            (fitted.rows[feature], value)
+            for feature, value in self._describe(text).items()
+            if feature in fitted.rows
+        ]
+        known.sort()
+        total = (
+            np.array([value for _, value in known]) @ fitted.by_feature[[row for row, _ in known]]
+        )
+        if embedder:
+            total += _likeness(embedder.embed_one(text), fitted.vectors) @ fitted.by_example
+        return dict(zip(fitted.labels, total.tolist(), strict=True))
+
+    def prepare(self, embedder: Embedder | None) -> None:
+        self._fitted_for(embedder)
+
+    def examples(self) -> list[tuple[str, str]]:
+        return [
+            (line, file.stem)
+            for file in sorted(self._folder.glob("*.txt"))
+            for line in file.read_text("utf-8").splitlines()
+            if line and not line.startswith("#")
+        ]
+
+    def _fitted_for(self, embedder: Embedder | None) -> _Fitted:
+        name = embedder.name if embedder else ""
+        with self._fitting[name]:
+            if name not in self._fitted:
+                self._fitted[name] = self._load(embedder)
+            return self._fitted[name]
+
+    def _load(self, embedder: Embedder | None) -> _Fitted:
+        examples = self.examples()
+        code = [Path(file).read_bytes() for file in (__file__, inspect.getfile(self._describe))]
+        origin = repr((examples, code, embedder and fingerprint(embedder.name)))
+        topic = self._folder.parent.name
+        file = converted_dir() / f"{topic}-{hashlib.sha256(origin.encode()).hexdigest()[:16]}.npz"
+        if not file.exists():
+            from filelock import FileLock
+
+            with FileLock(file.with_suffix(".lock")):
+                if not file.exists():
+                    if embedder:
+                        embedder.load()
+                        print(f"Learning the {topic} examples. This is done once.", file=sys.stderr)
+                    _save(_fit(examples, self._describe, embedder), file)
+        return _read(file)
+
+
+def _likeness(vectors: Array, others: Array) -> Array:
+    # Not a matrix product, which would wake BLAS's spinning threads on every message.
+    return np.asarray(np.exp(SHARPNESS * (np.einsum("...k,jk->...j", vectors, others) - 1)))
+
+
+def _fit(
+    examples: Sequence[tuple[str, str]],
+    describe: Callable[[str], Features],
+    embedder: Embedder | None,
+) -> _Fitted:
+    texts = [text for text, _ in examples]
+    labels = sorted({label for _, label in examples})
+    targets = np.array([[label == own for label in labels] for _, own in examples], np.float32)
+    holders = _holders(map(describe, texts))
+
+    vectors = embedder.embed(texts) if embedder else np.empty((0, 0), np.float32)
+    kernel = RIDGE * np.eye(len(texts), dtype=np.float32)
+    if embedder:
+        kernel += _likeness(vectors, vectors)
+    for rows, values in holders.values():
+        kernel[np.ix_(rows, rows)] += np.outer(values, values)
+
+    by_example = np.linalg.solve(kernel, targets)
+    by_feature = np.array(
+        [values @ by_example[rows] for rows, values in holders.values()], np.float32
+    )
+    return _Fitted(labels, dict(zip(holders, itertools.count())), by_feature, vectors, by_example)
+
+
+def _holders(described: Iterable[Features]) -> dict[str, tuple[list[int], list[float]]]:
+    """For each feature, the examples that have it and its value in each."""
+    holders: defaultdict[str, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+    for row, features in enumerate(described):
+        for feature, value in features.items():
+            holders[feature][0].append(row)
+            holders[feature][1].append(value)
+    return dict(sorted(holders.items()))
+
+
+def _save(fitted: _Fitted, file: Path) -> None:
+    unfinished = file.with_suffix(".part.npz")
+    np.savez(
+        unfinished,
+        labels=fitted.labels,
+        features=np.frombuffer("\n".join(fitted.rows).encode(), np.uint8),
+        by_feature=fitted.by_feature,
+        vectors=fitted.vectors,
+        by_example=fitted.by_example,
+    )
+    unfinished.replace(file)
+
+
+def _read(file: Path) -> _Fitted:
+    with np.load(file) as stored:
+        rows = dict(zip(stored["features"].tobytes().decode().split("\n"), itertools.count()))
+        arrays = (stored[name] for name in ("by_feature", "vectors", "by_example"))
+        return _Fitted(stored["labels"].tolist(), rows, *arrays)
