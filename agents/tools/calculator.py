@@ -47,6 +47,10 @@ class Undefined(CalculatorError):
     """The expression is well formed but has no value, as 1/0 has none."""
 
 
+class TooLarge(CalculatorError):
+    """A number on the way has more than MAX_DIGITS digits."""
+
+
 def calculate(expression: str) -> Number:
     """Knows + - * / ^ %, brackets, mixed numbers, n!, roots, logarithms and trigonometry."""
     if len(expression) > MAX_CHARACTERS:
@@ -58,7 +62,7 @@ def calculate(expression: str) -> Number:
     except (SyntaxError, TypeError):
         raise CalculatorError("That is not arithmetic. Write it like (3 + 4) * 5.") from None
     except OverflowError:
-        raise CalculatorError("The result is too large.") from None
+        raise TooLarge("The result is too large.") from None
     except (ZeroDivisionError, ValueError):
         raise Undefined("That has no value.") from None
 

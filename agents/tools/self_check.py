@@ -8,13 +8,15 @@ from functools import lru_cache
 from langchain_core.messages import HumanMessage
 
 from agents.outcome import Source
+from agents.tools.excerpt import excerpt
 from agents.turn import Toolkit
 from model.serving.client import ChatModel
 from model.serving.encoders import Reranker
 from prompts import detect_language, render
 
 SNIPPETS = 5
-PASS_MARK = 0.0
+PASS_MARK = -0.6
+READ_TOKENS = 90
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,12 @@ async def self_check(question: str, sources: Sequence[Source], toolkit: Toolkit)
     if toolkit.self_check == "model":
         asked = (ask_model(question, source, toolkit.model) for source in sources)
         return list(await asyncio.gather(*asked))
-    texts = [source.text for source in sources]
-    scores = await asyncio.to_thread(relevance, question, texts, toolkit.reranker)
+    return await asyncio.to_thread(judge, question, sources, toolkit.reranker)
+
+
+def judge(question: str, sources: Sequence[Source], reranker: Reranker) -> list[Verdict]:
+    """The encoder's form of the check, which needs no chat model. Blocks."""
+    scores = relevance(question, [source.text for source in sources], reranker)
     return [Verdict(s, score >= PASS_MARK, score) for s, score in zip(sources, scores, strict=True)]
 
 
@@ -41,7 +47,7 @@ def relevance(question: str, passages: Sequence[str], reranker: Reranker) -> lis
 
 @lru_cache(maxsize=512)
 def _relevance(question: str, passage: str, reranker: Reranker) -> float:
-    return float(reranker.score(question, [passage])[0])
+    return float(reranker.score(question, [excerpt(question, passage, READ_TOKENS)])[0])
 
 
 async def ask_model(question: str, source: Source, model: ChatModel) -> Verdict:

@@ -39,7 +39,7 @@ _COSTS_A_TOKEN = re.compile(r"[A-Za-z]{1,7}|\S")
 def terms(text: str) -> list[str]:
     """In order: stems of English words, numbers, and pairs of neighbouring Chinese characters."""
     found: list[str] = []
-    for word in _content_words(text):
+    for word in content_words(text):
         if HAN.match(word):
             found += [word[start : start + 2] for start in range(max(len(word) - 1, 1))]
         else:
@@ -49,7 +49,7 @@ def terms(text: str) -> list[str]:
 
 def units(text: str) -> list[str]:
     """As `terms`, with Chinese as single characters, which rewording disturbs less than pairs."""
-    words = _content_words(text)
+    words = content_words(text)
     return [unit for word in words for unit in (word if HAN.match(word) else [stem(word)])]
 
 
@@ -64,6 +64,7 @@ def estimate_tokens(text: str) -> int:
     return math.ceil(len(_COSTS_A_TOKEN.findall(text)) * 1.02)
 
 
-def _content_words(text: str) -> list[str]:
+def content_words(text: str) -> list[str]:
+    """As written, in lower case. Chinese comes in the runs that lie between its function words."""
     plain = _CLITIC.sub("", unicodedata.normalize("NFKC", text).casefold())
     return [word for word in _WORD.findall(_EMPTY_HAN.sub(" ", plain)) if word not in _EMPTY_WORDS]

@@ -1,0 +1,118 @@
+"""What kind of question this is, and what to search for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.conversation import Exchange
+from agents.skills.qa.citing import own_words
+from agents.skills.qa.wording import figures
+from agents.text import split_sentences
+from agents.tools.privacy import is_question, without_self_talk
+from agents.tools.terms import content_words
+from agents.turn import Turn
+from prompts.language import HAN
+
+LONGEST_QUERY = 300
+REMEMBERED_EXCHANGES = 3
+
+_POINTER = re.compile(r"\b(?:it|its|they|them|their|he|him|his|she|her|this|that|these|those)\b")
+# An "it" that points at nothing: "why is it cold in winter?"
+_EMPTY_IT = re.compile(
+    r"\bis it true that\b|\b(?:is it|it is|it's) (?!called|made|used|named|found|so )(?=\w+ \w)"
+    r"|\bit (?:rain|snow|take|mean (?:to|when|if)|get)"
+)
+_CARRIES_ON = re.compile(r"^\W*(?:(?:what|how) about\b|那么?|还有|然后)|呢\W*$")
+_HAN_POINTER = re.compile(r"(?<![其吉])[他她它]|[这那][个些是样种里时]|^该")
+_ASKS_FOR_MORE = re.compile(
+    r"\b(?:bit|come|details?|easier|go on|little|more|one|reason|say|simpl[ery]+|sure|way|words)\b"
+    r"|能不能|能|可以|举个?例子?|再|详细|简单|一?点|[说讲]|不懂|不明白|没听懂"
+)
+_NAME = re.compile(r"\b[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*")
+_WANTS_A_NUMBER = re.compile(
+    r"\b(?:how (?:many|much|far|fast|long|old)|calculate|work out|total|sum|product|average|percent"
+    r"|what(?:'s| is| will| would))|多少|几|计算|求",
+    re.IGNORECASE,
+)
+_NOT_A_QUANTITY = re.compile(
+    r"(?<![\d.,$£])(?:1\d|20)\d\d(?![\d%]|[.,]\d)|\b\d+(?:st|nd|rd|th)\b|\d+[月日]|[A-Za-z]-?\d+"
+    r"|\b(?:type|chapter|question|grade|year|article|war) \d+|\b(?:one|two)\b|[一二两]",
+    re.IGNORECASE,
+)
+_SCHOOL_LIFE = re.compile(
+    r"^\W*(?:when|where|who|what time|which (?:room|day))\b.{0,30}\b(?:(?:our|my) (?:\w+ ){0,2}"
+    r"(?:homework|test|exam|quiz|trip|class|lesson|assignment|project|teacher|school)\b|due\W*$)"
+    r"|(?:我们|咱们|本班).{0,10}(?:作业|考试|测验|春游|秋游|放假|开学|运动会|班主任).{0,6}(?:时候|哪天|几|谁)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    # The exchanges on the latest subject, oldest first.
+    thread: Sequence[Exchange]
+    # What a follow-up leans on: the question that began the thread, and names from its answers.
+    context: str = ""
+
+    @property
+    def query(self) -> str:
+        return f"{self.context} {_asking_part(self.text)}".strip()
+
+    @property
+    def is_calculation(self) -> bool:
+        """It gives numbers to work with, which no source could have worked out already."""
+        given = figures(_NOT_A_QUANTITY.sub(" ", self.text))
+        return len(given) > 1 and _WANTS_A_NUMBER.search(self.text) is not None
+
+    @property
+    def is_about_school_life(self) -> bool:
+        """The web and the model would answer for some other school."""
+        return _SCHOOL_LIFE.search(self.text) is not None
+
+
+def read_question(turn: Turn) -> Question:
+    """Only questions and answers count as context: never a lesson, an essay or a confidence."""
+    thread: list[Exchange] = []
+    for past in reversed(turn.conversation.history):
+        if past.skill != "qa":
+            break
+        thread.insert(0, past)
+        if not follows_up(past.pupil):
+            break
+    context = _context(thread) if thread and follows_up(turn.text) else ""
+    return Question(turn.text, thread[-REMEMBERED_EXCHANGES:], context)
+
+
+def follows_up(text: str) -> bool:
+    """Whether the question leaves its subject to what was said before."""
+    text = text.casefold().strip()
+    subject = content_words(_ASKS_FOR_MORE.sub(" ", text))
+    size = sum(len(word) / 2 if HAN.match(word) else 1 for word in subject)
+    if size > 5:
+        return False
+    if size == 0 or (size <= 1.5 and _CARRIES_ON.search(text)):
+        return True
+    pointer = _POINTER.search(_EMPTY_IT.sub("_ ", text)) or _HAN_POINTER.search(text)
+    if pointer is None:
+        return False
+    before, after = pointer.string[: pointer.start()], pointer.string[pointer.end() :]
+    # In "why do birds lose their feathers?" the pointer has its subject within the question.
+    ends_a_clause = not after.strip("?？.! ") and not re.search(r",|\b(?:and|if|when)\b", before)
+    return not content_words(before) or ends_a_clause
+
+
+def _context(thread: Sequence[Exchange]) -> str:
+    first = _asking_part(thread[0].pupil)
+    answer = "".join(split_sentences(own_words(thread[-1].tutor))[:1])
+    # "When did he die?" may mean a person whom only the answer named.
+    named = [name for name in _NAME.findall(answer) if content_words(name) and name not in first]
+    return " ".join([first, *named[:2]])
+
+
+def _asking_part(text: str) -> str:
+    """Of a long message, its questions; they mostly come last."""
+    text = without_self_talk(text)
+    if len(text) > LONGEST_QUERY:
+        text = "".join(filter(is_question, split_sentences(text))) or text
+    return text[-LONGEST_QUERY:].strip()

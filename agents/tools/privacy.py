@@ -1,0 +1,154 @@
+"""What may leave the school in a web query: the topic, and nothing about the pupil."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from agents.text import split_sentences
+from agents.tools.terms import content_words, terms
+from prompts.language import HAN
+
+LONGEST_QUERY = 200
+
+_RELATION = (
+    r"(?:best\s)?(?:friend|classmate|teacher|tutor|coach|brother|sister|cousin|mum|mom|mother|dad"
+    r"|father|parents?|uncle|aunt|grand[a-z]+|neighbou?r|boyfriend|girlfriend|doctor)"
+)
+_DETAIL = (
+    r"(?:name|surname|address|house|home|phone|mobile|cell|number|e-?mail|school|class|age"
+    r"|birthday|password|username|id|postcode|zip|wechat|qq|instagram|snapchat|town|city)"
+)
+_ASKING = r"(?:what|why|how|when|where|who|which|whats)"
+_OPENING = r"(?:is|are|was|were|do|does|did|can|could|will|would|should|explain|tell|define)"
+# Where talk of oneself gives way to the question.
+_TOPIC_BEGINS = (
+    rf"(?=\b{_ASKING}\b|(?:[,;:]|\b(?:and|but|so))\s?(?:please\s)?{_OPENING}\b"
+    r"|\b(?:about|learning|studying|revising|wondering|know|understand)\b|$)"
+)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|\bi(?:m| |['’])|我")
+_PROPER = r"[A-Z][\w'’-]{1,20}"
+_CONTACTS = re.compile(
+    r"""
+      (?<![\w.+-]) [a-z0-9_.+-]{1,64} @ [a-z0-9.-]{1,100}
+    | (?<![a-z0-9]) @ [a-z0-9_.]{2,40}
+    | (?: https?:// | www\. ) [!-~]+
+    | (?<![a-z]) [a-z]{1,2}\d[a-z\d]? \s \d[a-z]{2} (?![a-z])   # a British postcode
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_LONG_NUMBER = re.compile(r"(?<![\d.])\+?\(?\d(?:[ ()./-]{0,2}\d){6,30}[xX]?")
+_NOT_A_PHONE = re.compile(r"[12]\d{3} ?[ /-] ?[12]\d{3}|\d+\.\d+|[1-9]\d{0,2}0{5,}")
+_PERSONAL = re.compile(
+    rf"""
+      (?i: \b (?: i['’]?m | i\sam | i\swas\sborn | call\sme | (?:text|e-?mail|ring|phone)\sme
+                | (?:i|we) \s (?:live|stay|go\sto|attend|study\s(?:at|in)|come\sfrom|have\sgot)
+                | (?:my|our|his|her) \s (?:\w+(?:['’]s)?\s)? {_DETAIL} (?:['’]s|\sis\b|\s?:)
+                | (?:my|our) \s {_RELATION} \s (?:is\scalled|is\snamed|lives|works) )
+           (?![a-z]) .*? {_TOPIC_BEGINS} )
+    | (?i: \b (?:my|our) \s (?:\w+\s)? {_RELATION} (?:['’]s)? \b ,? )
+      (?: (?:\s(?:Mrs?|Ms|Miss|Dr)\.?)? (?:\s{_PROPER}){{1,3}}
+        | (?:\s[a-z]+){{1,3}} (?=\s(?:says|said|told|thinks|asked|wants)\b) )?
+    | \b (?i: this\sis | it['’]s | name['’]s | named | signed ) (?:\s{_PROPER}){{1,3}}
+      (?= \s?[,.!] | \s(?:from|here|in|and)\b ) (?i: .*? {_TOPIC_BEGINS} )
+    | \b {_PROPER} (?:\s{_PROPER})? \s here \b (?i: .*? {_TOPIC_BEGINS} )
+    | \b (?:Mrs?|Ms|Miss) \.? \s {_PROPER} (?:\s{_PROPER})?
+    | (?i: \b (?:(?:flat|apt|apartment)\.?\s\w{{1,5}},?\s)? \d{{1,5}}[a-z]? ,? \s
+           (?:(?!(?:on|in|the|a|of|to)\s)[a-z'’]+\s){{1,3}}
+           (?:street|st|road|rd|avenue|ave|lane|drive|close|court|crescent|terrace|boulevard|blvd)
+           \b ) (?: ,? \s (?!(?i:{_ASKING}|{_OPENING})\b) (?:{_PROPER}|\d{{5}}) ){{0,4}}
+    | \b (?: (?!(?i:{_ASKING}|{_OPENING})\b) (?:St\.|{_PROPER}) \s ){{1,4}}
+      (?: [Ss]chool | Academy | College | High | Primary | Elementary ) \b (?:\s[Ss]chool)?
+    | (?i: \b (?:at|from) \s (?:[a-z'’.]+\s){{1,3}} (?:school|academy|college) \b )
+    | (?i: \b (?:class|form|year|grade) \s \d{{1,2}}[a-z]? \b )
+    """,
+    re.VERBOSE,
+)
+_HAN_PERSONAL = re.compile(
+    r"我(?:的名字|名字|的姓名)?(?:叫|是|姓|今年|住|家|来自|在.{1,20}[读上念])|名字[是叫]|叫我|家住|^住在"
+    r"|就读|(?:电话|手机|微信|QQ|qq|学号|身份证|邮箱|地址|生日|密码)(?:号码?)?[是为:]"
+    r"|我们?的?(?:同学|同桌|朋友|老师|班主任|爸爸?|妈妈?|哥哥?|姐姐?|弟弟?|妹妹?|学校)"
+)
+_HAN_ASKING = re.compile(r"什么|怎么|怎样|如何|为何|多少|哪|谁|吗|是不是|几")
+_HAN_TOPIC_BEGINS = re.compile(r"请问|想问|想知道|告诉我|[说问]")
+_HAN_DETAILS = re.compile(
+    r"""
+      我(?:的名字|名字)?(?:叫|姓|是) [\u3400-\u9fff]{1,3}
+    | (?:同学|同桌|朋友|班主任) 叫? [\u3400-\u9fff]{2,3}
+    | [\u3400-\u9fff] 老师
+    | [\u3400-\u9fff]{2,12}? (?: 小学 | 中学 | 附中 | 附小 | 学校
+                               | [一二三四五六七八九十]中(?![全国]) )
+    | [\u3400-\u9fff]{2,20}? (?: 路 | 街 | 巷 | 弄 | 大道 | 胡同 | 小区 )
+      (?: [\d一二三四五六七八九十]{1,5} (?: 号楼? | 弄 | 栋 | 幢 | 单元 | 室 ) )+
+    | [\d一二三四五六七八九初高]{1,2} 年?级? \(? [\d一二三四五六七八九十]{1,2} \)? 班
+    """,
+    re.VERBOSE,
+)
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.rstrip().endswith(("?", "？"))
+
+
+def without_self_talk(text: str) -> str:
+    """What a pupil says of herself is left out, if her question stands without it."""
+    sentences = split_sentences(text)
+    if len(terms(" ".join(filter(is_question, sentences)))) < 2:
+        return text
+    return "".join(s for s in sentences if is_question(s) or not _FIRST_PERSON.search(s))
+
+
+def topic_of(text: str, names: Sequence[str]) -> str:
+    """The text without personal details; empty if nothing else is left."""
+    text = " ".join(unicodedata.normalize("NFKC", without_self_talk(text)).split())
+    text = _LONG_NUMBER.sub(_unless_a_quantity, _CONTACTS.sub(" ", text))
+    kept = (_PERSONAL.sub(" ", sentence) for sentence in split_sentences(text))
+    text = "".join(map(_impersonal_clause, re.split(r"(?<=[,;?!。])", " ".join(kept))))
+    for name in _forms_of(names):
+        text = re.sub(rf"(?<![a-z]){re.escape(name)}(?:['’]s)?(?![a-z])", " ", text, flags=re.I)
+    topic = " ".join(text.split()).strip(" ,;:.!。")[-LONGEST_QUERY:]
+    return topic if content_words(topic) else ""
+
+
+def keywords_without(keywords: str, said: str, names: Sequence[str]) -> str:
+    """A model's keywords, without any word that `topic_of` would withhold from what was said.
+
+    The model may copy a name bare, where no pattern could know it for one.
+    """
+    topic = topic_of(said, names).casefold()
+    withheld = [word for word in content_words(said) if word not in topic]
+    kept = [
+        word
+        for word in topic_of(keywords, names).split()
+        if not any(_overlap(part, secret) for part in content_words(word) for secret in withheld)
+    ]
+    return " ".join(kept)
+
+
+def _overlap(word: str, secret: str) -> bool:
+    if HAN.match(word):
+        return any(word[start : start + 2] in secret for start in range(len(word) - 1))
+    return word == secret
+
+
+def _unless_a_quantity(number: re.Match[str]) -> str:
+    return number[0] if _NOT_A_PHONE.fullmatch(number[0]) else " "
+
+
+def _impersonal_clause(clause: str) -> str:
+    """Chinese puts its question word anywhere, so a personal clause goes whole unless it asks."""
+    if personal := _HAN_PERSONAL.search(clause):
+        if topic := _HAN_TOPIC_BEGINS.search(clause, personal.end()):
+            clause = clause[topic.end() :]
+        elif not _HAN_ASKING.search(clause):
+            return ""
+    return _HAN_DETAILS.sub(" ", clause)
+
+
+def _forms_of(names: Iterable[str]) -> list[str]:
+    """Each name whole and in parts, longest first. A Chinese given name follows one character."""
+    forms: set[str] = set()
+    for name in (unicodedata.normalize("NFKC", name) for name in names):
+        forms.update([name.strip(), *re.findall(r"[^\W\d_]+", name)])
+        if HAN.match(name):
+            forms.add(name[1:])
+    return sorted((form for form in forms if len(form) > 1), key=len, reverse=True)
