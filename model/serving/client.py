@@ -17,7 +17,7 @@ from pydantic import BaseModel
 from model.errors import MenoError, ModelError, ModelUnavailable
 from model.serving import prompted_tools
 from model.serving.config import in_words
-from model.serving.failures import Hiccup, Overflow, ServerFault
+from model.serving.failures import Hiccup, Overflow, ServerFault, Unwelcome
 from model.serving.fair_queue import FairQueue
 from model.serving.thinking import ThinkingFilter, without_thinking
 from model.serving.usage import Usage
@@ -137,7 +137,7 @@ class ChatModel:
                             begun = True
                             yield piece
                     break
-                except (Hiccup, Overflow) as failure:
+                except (Hiccup, Overflow, Unwelcome) as failure:
                     if begun:
                         raise
                     await self._recover(call, failure)
@@ -169,7 +169,7 @@ class ChatModel:
         for opening in list(re.finditer(r"\{", reply.text))[:5]:
             with suppress(ValueError, RecursionError):
                 found, _ = json.JSONDecoder(strict=False).raw_decode(reply.text, opening.start())
-                return schema.model_validate_json(json.dumps(found))
+                return schema.model_validate_json(json.dumps(found).replace(r"\u0000", ""))
         if reply.response_metadata.get("finish_reason") == "length":
             raise ModelError(f"The model's reply was still unfinished after {max_tokens} tokens.")
         raise ModelError("The model's reply was not in the form asked for. Try another model.")
@@ -211,7 +211,7 @@ class ChatModel:
             while True:
                 try:
                     return await self._ask_once(call)
-                except (Hiccup, Overflow) as failure:
+                except (Hiccup, Overflow, Unwelcome) as failure:
                     await self._recover(call, failure)
 
     async def _ask_once(self, call: _Call) -> AIMessage:
@@ -236,10 +236,14 @@ class ChatModel:
         if piece := spoken.finish():
             yield piece
 
-    async def _recover(self, call: _Call, failure: Hiccup | Overflow) -> None:
+    async def _recover(self, call: _Call, failure: Hiccup | Overflow | Unwelcome) -> None:
         """Make ready for another attempt, or raise why there will be none."""
         if isinstance(failure, Overflow):
             call.shorten(failure)
+            return
+        if isinstance(failure, Unwelcome):
+            if call.options.pop(failure.option, None) is None:
+                raise failure
             return
         call.hiccups += 1
         if call.hiccups <= len(_PAUSES):
@@ -256,7 +260,9 @@ class ChatModel:
                 raise failure from None
 
     async def _probe(self) -> None:
-        await self._ask_once(_Call([HumanMessage("Hello")], {"max_tokens": 1}))
+        call = _Call([HumanMessage("Hello")], {"max_tokens": 1})
+        del call.options["chat_template_kwargs"]  # no server may have cause to refuse this one
+        await self._ask_once(call)
 
     async def _reads_tools(self) -> bool:
         wire = await self._reach()

@@ -9,6 +9,7 @@ _OVERFLOW = re.compile(
     r"|max_(?:completion_)?tokens\W* is too large",
     re.IGNORECASE,
 )
+_OPTIONAL = re.compile("chat_template_kwargs|response_format")
 _WINDOW = re.compile(
     r"(?:context length is(?: only)?|model length of|context size \(|n_ctx\W+) ?(\d+)"
 )
@@ -24,6 +25,14 @@ class Hiccup(ModelUnavailable):
 
 class ServerFault(Hiccup):
     """The server broke while answering: it may be sick, or this one request may break it."""
+
+
+class Unwelcome(ModelError):
+    """A strict server refused an option that the request can do without."""
+
+    def __init__(self, server: str, option: str) -> None:
+        super().__init__(f"{server} refused the request's {option}. Its log says why.")
+        self.option = option
 
 
 class Overflow(ModelError):
@@ -69,6 +78,8 @@ def explain(status: int, said: str, *, server: str, model: str) -> MenoError:
             f"{server} has tool calls switched off. "
             "Start vLLM with --enable-auto-tool-choice and --tool-call-parser."
         )
+    if option := _OPTIONAL.search(said):
+        return Unwelcome(server, option[0])
     return ModelError(f"{server} refused the request (HTTP {status}). Its log says why.")
 
 

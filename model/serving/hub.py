@@ -4,11 +4,15 @@ import errno
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from model.errors import MenoError
+
+_PATIENCE_SECONDS = 20
+_DISK_ERRORS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS, errno.ENOTDIR}
 
 
 class NotOnHub(MenoError):
@@ -40,15 +44,17 @@ def fetch(name: str, patterns: Sequence[str], hub_url: str | None = None) -> Pat
         return Path(name).expanduser()
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import httpx2
-    from huggingface_hub import constants, errors, get_cached_repo_tree, snapshot_download
+    from huggingface_hub import HfApi, constants, errors, get_cached_repo_tree, snapshot_download
 
-    wanted = list(patterns)
+    snapshot = partial(snapshot_download, name, allow_patterns=list(patterns), endpoint=hub_url)
     try:
         with suppress(errors.CachedRepoTreeNotFoundError, errors.LocalEntryNotFoundError):
             # Only with the repository's listing can a half-finished download be told from a whole.
             get_cached_repo_tree(name)
-            return Path(snapshot_download(name, allow_patterns=wanted, local_files_only=True))
-        return Path(snapshot_download(name, allow_patterns=wanted, endpoint=hub_url))
+            return Path(str(snapshot(local_files_only=True)))
+        # The download asks this with no time limit, and a firewall may simply never answer.
+        HfApi(hub_url).model_info(name, timeout=_PATIENCE_SECONDS)
+        return Path(str(snapshot()))
     except errors.HFValidationError:
         raise MenoError(f"There is no model at {name}. Check the path or the name.") from None
     except errors.RepositoryNotFoundError:
@@ -56,13 +62,12 @@ def fetch(name: str, patterns: Sequence[str], hub_url: str | None = None) -> Pat
     except (OSError, ValueError, RuntimeError, httpx2.HTTPError) as error:
         if isinstance(error, OSError) and error.errno in _DISK_ERRORS:
             raise _unwritable(Path(constants.HF_HUB_CACHE), error) from error
+        with suppress(errors.LocalEntryNotFoundError):  # a cache copied here may have no listing
+            return Path(str(snapshot(local_files_only=True)))
         raise NotOnHub(
             f"Cannot download {name}. Check the network, set MENO_HUB_URL to a mirror, "
             "or name a folder that holds the model."
         ) from error
-
-
-_DISK_ERRORS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS, errno.ENOTDIR}
 
 
 def _unwritable(folder: Path, error: OSError) -> MenoError:

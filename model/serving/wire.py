@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
 from typing import Any
@@ -12,16 +13,19 @@ import openai
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 from langchain_openai import ChatOpenAI
 
-from model.errors import MenoError, ModelUnavailable
+from model.errors import MenoError, ModelError, ModelUnavailable
 from model.serving.config import Endpoint
 from model.serving.failures import Hiccup, explain, not_a_model_server
 from model.serving.usage import Usage
 
 _CONNECT_SECONDS = 3.0
-# A reply that is not streamed is silent until its last token, which a busy CPU writes this slowly.
+# A whole reply may take the timeout, and then as long as a busy CPU needs to write it.
 _SECONDS_A_TOKEN = 0.5
+# In characters, for a server that ignores max_tokens.
+_LONGEST_REPLY = 100_000
+_ENDLESS = "The model's reply does not end. Try another model."
 _CONTROL_TOKEN = re.compile(r"<([|｜]\w{1,40}[|｜])>")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _BROKEN_OFF = {"abort", "error"}
 
 
@@ -65,21 +69,22 @@ class Wire:
     async def reply(
         self, model: str, messages: Sequence[BaseMessage], options: Mapping[str, Any]
     ) -> AIMessage:
-        patience = self._timeout + _SECONDS_A_TOKEN * options["max_tokens"]
         with self._translating(model):
             # No callbacks: a graph that streams messages would pass this one on unguarded.
             result = await self._chat.agenerate(
                 [_as_text(messages)],
                 model=model,
                 extra_body=options,
-                timeout=httpx2.Timeout(patience, connect=_CONNECT_SECONDS),
+                timeout=httpx2.Timeout(self._patience(options), connect=_CONNECT_SECONDS),
             )
             reply = getattr(result.generations[0][0], "message", None)
         if not isinstance(reply, AIMessage):
             raise not_a_model_server(self.label)
         if reply.response_metadata.get("finish_reason") in _BROKEN_OFF:
             raise self._broke_off()
-        return reply
+        if len(reply.text) > _LONGEST_REPLY:
+            raise ModelError(_ENDLESS)
+        return reply.model_copy(update={"content": _storable(reply.text)})
 
     async def stream(
         self, model: str, messages: Sequence[BaseMessage], options: Mapping[str, Any]
@@ -92,7 +97,7 @@ class Wire:
             "stream_options": {"include_usage": True},
             **options,
         }
-        finished = False
+        finished, length, deadline = False, 0, time.monotonic() + self._patience(options)
         with self._translating(model):
             response = await self._openai.post(
                 "/chat/completions", body=body, cast_to=httpx2.Response, stream=True
@@ -102,20 +107,32 @@ class Wire:
                     if data == b"[DONE]":
                         finished = True
                         continue
-                    event = json.loads(data)
-                    if event.get("error") or "choices" not in event:
-                        raise explain(200, str(event), server=self.label, model=model)
-                    for choice in event["choices"] or ():
-                        if choice.get("finish_reason") in _BROKEN_OFF:
-                            raise self._broke_off()
-                        finished = finished or bool(choice.get("finish_reason"))
-                        said = choice.get("delta") or choice.get("message") or {}
-                        if said.get("content"):
-                            yield str(said["content"])
+                    event = json.loads(data or b"{}")
+                    text, last = self._read(event, model)
+                    finished, length = finished or last, length + len(text)
+                    if length > _LONGEST_REPLY:
+                        raise ModelError(_ENDLESS)
+                    if time.monotonic() > deadline:
+                        raise self._too_slow()
+                    if text:
+                        yield text
                     if event.get("usage"):
                         yield Usage.reported(event["usage"])
         if not finished:
             raise self._broke_off()
+
+    def _read(self, event: Mapping[str, Any], model: str) -> tuple[str, bool]:
+        """An event's text, and whether the reply ends with it."""
+        if event.get("error") or "message" in event:
+            raise explain(200, str(event), server=self.label, model=model)
+        choice = (event.get("choices") or [{}])[0]
+        if choice.get("finish_reason") in _BROKEN_OFF:
+            raise self._broke_off()
+        said = choice.get("delta") or choice.get("message") or {}
+        return _storable(said.get("content") or ""), bool(choice.get("finish_reason"))
+
+    def _patience(self, options: Mapping[str, Any]) -> float:
+        return self._timeout + _SECONDS_A_TOKEN * int(options["max_tokens"])
 
     async def _key(self) -> str:
         # Given a coroutine for its key, LangChain builds no blocking client beside ours.
@@ -123,6 +140,11 @@ class Wire:
 
     def _broke_off(self) -> MenoError:
         return Hiccup(f"{self.label} broke off its reply. Its log says why.")
+
+    def _too_slow(self) -> MenoError:
+        return ModelUnavailable(
+            f"{self.label} did not answer in time. Check it, or raise MENO_MODEL_TIMEOUT."
+        )
 
     @contextmanager
     def _translating(self, model: str) -> Iterator[None]:
@@ -132,9 +154,7 @@ class Wire:
         except openai.APIStatusError as error:
             raise explain(error.status_code, str(error), server=self.label, model=model) from None
         except (openai.APITimeoutError, httpx2.TimeoutException):
-            raise ModelUnavailable(
-                f"{self.label} did not answer in time. Check it, or raise MENO_MODEL_TIMEOUT."
-            ) from None
+            raise self._too_slow() from None
         except (openai.APIConnectionError, httpx2.RequestError):
             raise Hiccup(
                 f"{self.label} cannot be reached. Start it, or check MENO_MODEL_URL."
@@ -157,11 +177,16 @@ async def _events(response: httpx2.Response) -> AsyncIterator[bytes]:
                 yield line.partition(b":")[2].strip()
 
 
+def _storable(text: str) -> str:
+    """JSON can carry characters that UTF-8 or PostgreSQL cannot."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
 def _as_text(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
     """Servers would read a typed <|im_start|> as the real token, and so as a change of speaker."""
     cleaned = []
     for message in messages:
-        text = _SURROGATE.sub("\ufffd", _CONTROL_TOKEN.sub(r"< \1 >", message.text))
+        text = _storable(_CONTROL_TOKEN.sub(r"< \1 >", message.text))
         same = text == message.content
         cleaned.append(message if same else message.model_copy(update={"content": text}))
     return cleaned

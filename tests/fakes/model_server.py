@@ -46,6 +46,14 @@ class CutOff:
     error: str | None = None
 
 
+@dataclass
+class Page:
+    """A 200 that is no completion at all, such as a proxy's sign-in page."""
+
+    text: str
+    content_type: str = "application/json"
+
+
 class Request(dict):
     """A request's JSON body."""
 
@@ -179,6 +187,8 @@ class ScriptedModel:
         return reply(request) if callable(reply) else reply
 
     async def _answer(self, http, request, reply):
+        if isinstance(reply, Page):
+            return web.Response(text=reply.text, content_type=reply.content_type)
         if isinstance(reply, HttpError):
             if reply.status != 200 or not request.get("stream"):
                 return _refusal(reply)
@@ -200,7 +210,10 @@ class ScriptedModel:
             events += [{"choices": [last]}, {"choices": [], "usage": usage}]
         elif reply.error:
             events.append({"error": {"message": reply.error}})
-        lines = [f"data: {json.dumps(event, ensure_ascii=False)}\n\n".encode() for event in events]
+        lines = [
+            f"data: {json.dumps(event, ensure_ascii=False)}\n\n".encode(errors="backslashreplace")
+            for event in events
+        ]
         if not isinstance(reply, CutOff):
             lines.append(b"data: [DONE]\n\n")
         if not self.piece_delay:

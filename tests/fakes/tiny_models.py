@@ -90,7 +90,7 @@ def hub(repositories):
         def _body(self):
             path = self.path.partition("?")[0]
             for name, files in repositories.items():
-                if path.startswith(f"/api/models/{name}/revision"):
+                if path in {f"/api/models/{name}", f"/api/models/{name}/revision/main"}:
                     return json.dumps({"id": name, "sha": commit}).encode()
                 if path.startswith(f"/api/models/{name}/tree"):
                     return json.dumps([_entry(*file) for file in files.items()]).encode()

@@ -63,7 +63,8 @@ class ModelCache:
         if target.exists():
             return target
 
-        folder = fetch(name, _CHECKPOINT, self.hub_url)
+        quantized = name.upper().endswith("-GGUF")
+        folder = fetch(name, _QUANTIZED[:1] if quantized else _CHECKPOINT, self.hub_url)
         if any(folder.glob("model*.safetensors")):
             from model.serving.embedded.convert import convert_model
 

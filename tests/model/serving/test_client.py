@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from model.errors import ModelError, ModelUnavailable
 from model.serving.connect import ModelConfig, connect
 from model.serving.usage import Usage
-from tests.fakes.model_server import CutOff, HttpError, Odds, ToolCall
+from tests.fakes.model_server import CutOff, HttpError, Odds, Page, ToolCall
 
 HELLO = [HumanMessage("Why is the sky blue?")]
 
@@ -35,7 +35,8 @@ async def whole(client, messages=HELLO):
 
 
 @pytest.fixture(params=[streamed, whole])
-def ask(request):
+def ask(request, monkeypatch):
+    monkeypatch.setattr("model.serving.client._PAUSES", (0, 0))
     return request.param
 
 
@@ -290,3 +291,37 @@ async def test_a_prompted_call_that_is_cut_short_is_not_a_reply(model, chat_mode
 
     with pytest.raises(ModelError):
         await chat_model.call_tools(HELLO, [calculate], max_tokens=20)
+
+
+async def test_a_strict_server_is_asked_again_without_the_options_it_refuses(model, chat_model):
+    def strictly(request):
+        unknown = request.keys() & {"chat_template_kwargs", "response_format"}
+        return HttpError(400, f"Unrecognized argument: {min(unknown)}") if unknown else {"score": 4}
+
+    model.always_say(strictly)
+
+    assert await chat_model.structured(HELLO, Mark, max_tokens=20) == Mark(score=4)
+    assert await chat_model.check() == "scripted, which writes English and Chinese"
+
+
+async def test_an_endless_reply_is_an_error(ask, model, chat_model):
+    model.will_say(["again " * 1000] * 20)
+
+    with pytest.raises(ModelError, match="does not end"):
+        await ask(chat_model)
+
+
+async def test_a_reply_holds_nothing_that_cannot_be_stored(ask, model, chat_model):
+    model.will_say(["a\0b\ud800c"])
+
+    assert await ask(chat_model) == "a\ufffdb\ufffdc"
+
+
+@pytest.mark.parametrize(
+    "page", [Page("<p>Sign in", "text/html"), Page("null"), Page('{"choices": []}')]
+)
+async def test_a_page_that_is_no_completion_is_never_a_reply(ask, model, chat_model, page):
+    model.always_say(page)
+
+    with pytest.raises(ModelUnavailable):
+        await ask(chat_model)
