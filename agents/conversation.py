@@ -1,6 +1,5 @@
 """What the tutor remembers between turns. The graph takes one and returns the next."""
 
-from collections.abc import Sequence
 from typing import ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, JsonValue
@@ -61,17 +60,6 @@ class Conversation(BaseModel):
 
     def reset(self) -> Self:
         return type(self)(language=self.language, lasting_notes=self.lasting_notes)
-
-    def continuing(self, history: Sequence[Exchange]) -> Self:
-        """This conversation if a client's `history` ends as it does, else one made from that."""
-        if history and self.history:
-            theirs, ours = history[-1].pupil, self.history[-1].pupil
-            if ours in theirs:
-                return self
-        other = self.reset()
-        for past in history:
-            other.add(past.skill, past.pupil, past.tutor)
-        return other
 
     def _notes_for(self, kind: type[Memory]) -> dict[str, JsonValue]:
         return self.lasting_notes if kind.survives_reset else self.notes

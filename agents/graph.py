@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from agents.conversation import Conversation, Waiting
 from agents.guards import objection
+from agents.guards.references import drop_invented
 from agents.guards.unfit import is_unfit
 from agents.outcome import Outcome
 from agents.routing import choose_skill
@@ -74,7 +75,8 @@ def _node(skill: Skill) -> _Node:
             return {"outcome": Outcome(phrase(reason, turn.language)), "declined": True}
 
         async def show_if_passed(draft: str) -> None:
-            if await objection(draft, turn) is None:
+            draft = drop_invented(draft, turn)
+            if draft.strip() and await objection(draft, turn) is None:
                 await turn.show(draft)
 
         return {"outcome": await skill.run(replace(turn, show=show_if_passed))}
@@ -97,7 +99,8 @@ async def _guard(state: State) -> State:
     if state.get("declined"):
         # Fixed words, and a message that must not reach the model through the history either.
         return {}
-    turn, outcome = state["turn"], state["outcome"]
+    turn = state["turn"]
+    outcome = _without_inventions(state["outcome"], turn)
     mode = turn.switches.mode
     if replacement := await objection(outcome.text, turn):
         waiting_for = outcome.waiting_for and replacement
@@ -106,6 +109,15 @@ async def _guard(state: State) -> State:
     turn.conversation.add(mode, turn.text, outcome.text)
     text = _with_open_question(outcome, mode, turn)
     return {"outcome": replace(outcome, text=text, sources=tuple(passed))}
+
+
+def _without_inventions(outcome: Outcome, turn: Turn) -> Outcome:
+    text = drop_invented(outcome.text, turn, outcome.sources)
+    if not text.strip():
+        text = phrase("qa.no_answer", turn.language)
+    question = outcome.waiting_for
+    waiting_for = question and (drop_invented(question, turn, outcome.sources) or text)
+    return replace(outcome, text=text, waiting_for=waiting_for)
 
 
 def _with_open_question(outcome: Outcome, mode: Mode, turn: Turn) -> str:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from agents.conversation import Exchange
+from agents.conversation import Conversation
 from agents.outcome import Button, Source
 from prompts import Language
 from prompts.switches import Mode
@@ -68,10 +68,12 @@ class Incoming(_Frozen):
     # Whoever has the shell or the API key needs no code, and the shell may claim the role.
     trusted: bool = False
     as_teacher: bool = False
-    # An API client chooses the skill, may turn tools off, and brings its own history.
+    # An API client chooses the skill, may turn tools off, and brings the conversation so far.
     requested: Mode | None = None
     switched_off: tuple[str, ...] = ()
-    history: tuple[Exchange, ...] | None = None
+    past: Conversation | None = None
+    # Set where anyone could claim the sender's name: her only commands, and she is never staff.
+    may_use: tuple[str, ...] | None = None
 
     @property
     def sender(self) -> str:
@@ -94,6 +96,8 @@ class Reply(_Frozen):
     buttons: tuple[Button, ...] = ()
     file: File | None = None
     sources: tuple[Source, ...] = ()
+    # Someone may be in danger, so it goes ahead of the chat's waiting replies.
+    urgent: bool = False
 
 
 @dataclass(frozen=True)

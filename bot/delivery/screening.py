@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -24,7 +25,10 @@ async def screen(desk: Desk, item: Pending) -> None:
     concern = await asyncio.to_thread(screen_text, item.whole_text, desk.services.toolkit.embedder)
 
     def care(tx: Connection) -> Sequence[Outgoing]:
-        return safeguarding.respond(tx, request, concern) if concern else []
+        messages = safeguarding.respond(tx, request, concern) if concern else []
+        return [
+            replace(each, reply=each.reply.model_copy(update={"urgent": True})) for each in messages
+        ]
 
     if concern:
         metrics.concerns.labels(concern.level).inc()

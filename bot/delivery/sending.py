@@ -37,7 +37,7 @@ async def _send(database: Database, platform: Platform[Any], unsent: Unsent) -> 
         await database.write(outbox.change, unsent.id, not_before=time.time() + busy.seconds)
         return False
     except Held:
-        await database.write(outbox.change, unsent.id, not_before=None)
+        await database.write(outbox.hold, unsent)
         return False
     except StoreError:
         raise

@@ -45,7 +45,7 @@ async def _help(request: Request) -> Answer:
             help=request.phrase(command.help),
         )
         for command in COMMANDS
-        if _has_role(request, command.role)
+        if _has_role(request, command.role) and _is_offered(request, command)
     ]
     return Answer.of([request.reply("\n".join([request.phrase("general.help_intro"), "", *lines]))])
 
@@ -118,6 +118,8 @@ def refusal(request: Request, asked: Asked) -> list[Outgoing]:
         return request.say("enrolment.how_to_join" if stranger else "general.teachers_only")
     if asked.name and not command:
         return request.say("general.unknown_command", name=asked.name[:32])
+    if command and not _is_offered(request, command):
+        return request.say("general.not_offered", name=command.name)
     if command and command.private and not request.message.private:
         return request.say("general.private_only", name=command.name)
     return []
@@ -131,6 +133,10 @@ async def respond(request: Request, asked: Asked) -> Answer:
     if not request.words:
         return Answer.of(request.say("general.empty"))
     return enrolment.take_name(request) or await lessons.teach(request, request.message.requested)
+
+
+def _is_offered(request: Request, command: Command) -> bool:
+    return request.message.may_use is None or command.name in request.message.may_use
 
 
 def _has_role(request: Request, role: Role) -> bool:

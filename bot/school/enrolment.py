@@ -30,7 +30,7 @@ def _join(tx: Connection, request: Request) -> list[Outgoing]:
     if not request.argument:
         raise request.refusal("enrolment.how_to_join")
     person, code = request.person, codes.as_issued(request.argument)
-    if role := codes.redeem(tx, code):
+    if request.message.may_use is None and (role := codes.redeem(tx, code)):
         people.change(tx, person, **{role: True})
         return request.say(f"enrolment.{role}")
     school_class = tx.execute(select(classes).where(classes.c.code == code)).first()

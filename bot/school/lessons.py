@@ -62,9 +62,7 @@ def _kind_of_file(request: Request) -> Literal["photo", "document"] | None:
 
 def conversation_of(tx: Connection, message: Incoming) -> Conversation:
     state = tx.scalar(_STATE, {"key": message.conversation})
-    stored = Conversation.model_validate_json(state) if state else Conversation()
-    brought = message.history
-    return stored if brought is None else stored.continuing(brought)
+    return Conversation.model_validate_json(state) if state else message.past or Conversation()
 
 
 def _save(tx: Connection, request: Request, conversation: Conversation) -> None:

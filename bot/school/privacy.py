@@ -12,7 +12,7 @@ from bot.messages import Address, File, Outgoing
 from bot.school.command import Answer, Command, Request, Role
 from bot.services import Services
 from bot.settings import Settings
-from bot.store import inbox, outbox
+from bot.store import inbox, outbox, wechat
 from bot.store.tables import metadata
 from bot.store.tables.school import learning_events, memberships, people, transcript
 from prompts.markup import unescape
@@ -80,6 +80,7 @@ async def _forget(request: Request) -> Answer:
         person = request.person
         inbox.forget(tx, request.message.sender, up_to=request.id)
         outbox.forget(tx, person.address.chat_key)
+        wechat.drop_pages(tx)
         # Every other row of hers follows by its foreign key.
         tx.execute(delete(people).where(people.c.id == person.id))
         folder = files_folder(request.services.settings, person.address)

@@ -25,14 +25,15 @@ _ADD = insert(outbox).returning(outbox.c.id)
 _UNSENT = (
     select(outbox)
     .where(outbox.c.chat_key == bindparam("chat_key"), ~outbox.c.set_aside)
-    .order_by(outbox.c.id)
+    .order_by(outbox.c.urgent.desc(), outbox.c.id)
     .limit(32)
 )
 _REMOVE = delete(outbox).where(outbox.c.id == bindparam("row"))
 _RELEASE = (
     update(outbox)
-    .where(outbox.c.chat_key == bindparam("chat"), outbox.c.not_before.is_(None))
-    .values(not_before=0.0)
+    .where(outbox.c.chat_key == bindparam("chat"))
+    .where(func.coalesce(outbox.c.not_before, 0.0) <= bindparam("now"))
+    .values(not_before=bindparam("now"))
 )
 
 
@@ -47,13 +48,14 @@ def add(
         "address": message.address.model_dump_json(exclude_defaults=True),
         "reply": message.reply.model_dump_json(exclude_defaults=True),
         "draft": draft,
+        "urgent": message.reply.urgent,
     }
     row_id: int = tx.execute(_ADD, row).scalar_one()
     return row_id
 
 
 def unsent(tx: Connection, chat_key: str) -> list[Unsent]:
-    """The oldest first."""
+    """The urgent ones first, then the oldest."""
     return [
         Unsent(
             id=row.id,
@@ -77,9 +79,15 @@ def remove(tx: Connection, *row_ids: int) -> None:
         tx.execute(_REMOVE, {"row": row_id})
 
 
+def hold(tx: Connection, held: Unsent) -> None:
+    """Keep a reply until the person writes again, unless she has since it was read."""
+    unchanged = update(outbox).filter_by(id=held.id, not_before=held.not_before)
+    tx.execute(unchanged.values(not_before=None))
+
+
 def release(tx: Connection, chat_key: str) -> bool:
     """Let held replies go, now that the person has written again."""
-    return bool(tx.execute(_RELEASE, {"chat": chat_key}).rowcount)
+    return bool(tx.execute(_RELEASE, {"chat": chat_key, "now": time.time()}).rowcount)
 
 
 def due(tx: Connection, channels: Collection[str]) -> list[str]:

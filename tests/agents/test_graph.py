@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from agents.conversation import HISTORY_CHARACTERS, Conversation, Exchange
+from agents.conversation import HISTORY_CHARACTERS, Conversation
 from model.errors import ModelUnavailable
 from prompts import Switches
 
@@ -61,12 +61,3 @@ def test_history_grows_at_its_end_and_is_cut_in_rare_large_steps():
 
     assert 0 < cuts < 12
     assert len(conversation.history) * 100 <= HISTORY_CHARACTERS
-
-
-def test_a_client_s_other_history_starts_another_conversation():
-    stored = Conversation(notes={"lesson": 1})
-    stored.add("qa", "first", "reply")
-
-    assert stored.continuing(stored.history) is stored
-    for other in ([], [Exchange(skill="qa", pupil="another", tutor="reply")]):
-        assert stored.continuing(other) == Conversation(history=other)

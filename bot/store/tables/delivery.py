@@ -38,6 +38,7 @@ outbox = Table(
     Column("address", Text, nullable=False),
     Column("reply", Text, nullable=False),
     Column("draft", Text),
+    Column("urgent", Boolean, nullable=False, default=False),
     Column("parts_sent", Integer, nullable=False, default=0),
     Column("attempts", Integer, nullable=False, default=0),
     # Null while the platform takes nothing until the person writes again.
