@@ -90,4 +90,4 @@ def evaluate(trial: Trial, questions: Iterable[QuestionRow]) -> dict[str, Tally]
 
 
 def _scaled(scores: NDArray[np.floating]) -> NDArray[np.floating]:
-    return (scores - scores.min()) / (np.ptp(scores) or 1)
+    return np.interp(scores, [scores.min(), scores.max()], [0, 1])

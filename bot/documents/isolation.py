@@ -7,20 +7,15 @@ megabytes that a long-lived server would never give back.
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
 from tempfile import TemporaryFile
-from threading import BoundedSemaphore
 
-from bot.documents.section import Section, UnreadableFile
-
-# A class may send thirty photos at once.
-_READERS_AT_ONCE = BoundedSemaphore(2)
+from bot.documents.section import Section, Sections, UnreadableFile
 
 
-def read_apart(name: str, data: bytes) -> Iterator[Section]:
+def read_apart(name: str, data: bytes) -> Sections:
     kind = "pdf" if name.lower().endswith(".pdf") else "image"
     command = [sys.executable, "-P", "-m", "bot.documents.pages", kind]
-    with _READERS_AT_ONCE, TemporaryFile() as file:
+    with TemporaryFile() as file:
         file.write(data)
         file.seek(0)
         with subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE) as child:

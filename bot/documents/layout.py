@@ -43,25 +43,33 @@ def paragraphs_of(lines: Sequence[Line]) -> list[str]:
     usual_step = median_low(steps) if steps else 0
     groups: list[list[str]] = []
     for index, line in enumerate(lines):
-        # The margin is taken from lines nearby, since a page may have columns.
-        margin = max(near.right for near in lines[max(0, index - 4) : index + 3])
-        if index == 0 or _starts_paragraph(lines[index - 1], line, usual_step, margin):
+        if not index or _starts_paragraph(
+            lines[index - 1], line, usual_step, _margin(lines, index - 1)
+        ):
             groups.append([])
         groups[-1].append(line.text)
     return [join_lines(group) for group in groups]
+
+
+def _margin(lines: Sequence[Line], index: int) -> float:
+    """The right margin at a line, from those near it in its own column."""
+    line, nearby = lines[index], lines[max(0, index - 3) : index + 4]
+    return max((near.right for near in nearby if near.left < line.right), default=line.right)
 
 
 def _starts_paragraph(above: Line, line: Line, usual_step: float, margin: float) -> bool:
     if _LIST_ITEM.match(line.text):
         return True
     ended = _ends_sentence(above.text)
+    step = line.top - above.top
     if line.text[0].islower() and not ended:
-        return False
+        return step > 2.5 * usual_step
     first_word = _FIRST_WORD.match(line.text)
     room_needed = ((first_word.end() if first_word else 0) + 3) * line.letter_width
     # Handwriting has a ragged margin, so a line that stops mid-sentence must stop well short.
-    stopped_short = margin - above.right > room_needed * (1 if ended else 2)
-    spaced = line.top - above.top > min(1.4 * usual_step, 3 * above.height)
+    least_room = 0 if ended else (margin - above.left) / 3
+    stopped_short = margin - above.right > max(room_needed, least_room)
+    spaced = step > min(1.4 * usual_step, 3 * above.height)
     indented = line.left - above.left > 1.5 * line.letter_width
     return stopped_short or spaced or (indented and ended)
 

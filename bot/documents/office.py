@@ -12,6 +12,7 @@ from bot.documents.section import (
     MAX_TEXT_BYTES,
     Paragraph,
     Section,
+    Sections,
     UnreadableFile,
     check_size,
     join_paragraphs,
@@ -22,6 +23,7 @@ from bot.documents.section import (
 # Office keeps a file with a password in its older container, which is not a zip.
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_MARKUP_PARTS = (".xml", ".rels")
 _HEADING_STYLE = re.compile(r"heading|title|标题", re.IGNORECASE)
 # Text that was deleted or moved under Track Changes, and a text box's second copy.
 _SHOWN = "[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
@@ -33,10 +35,8 @@ def office_file(name: str, data: bytes) -> Iterator[BytesIO]:
     if data.startswith(_OLD_CONTAINER) and _ENCRYPTED in data:
         raise UnreadableFile(name, "encrypted")
     try:
-        parts = ZipFile(BytesIO(data)).infolist()
-        check_size(name, sum(part.file_size for part in parts), MAX_FILE_BYTES)
-        markup = [part for part in parts if part.filename.endswith((".xml", ".rels"))]
-        check_size(name, sum(part.file_size for part in markup), MAX_TEXT_BYTES)
+        check_size(name, _unpacked_size(data), MAX_FILE_BYTES)
+        check_size(name, _unpacked_size(data, _MARKUP_PARTS), MAX_TEXT_BYTES)
         yield BytesIO(data)
     except UnreadableFile:
         raise
@@ -45,13 +45,25 @@ def office_file(name: str, data: bytes) -> Iterator[BytesIO]:
         raise UnreadableFile(name, "damaged") from None
 
 
-def read_word(name: str, data: bytes) -> Iterator[Section]:
+def _unpacked_size(data: bytes, suffixes: tuple[str, ...] = ("",)) -> int:
+    parts = ZipFile(BytesIO(data)).infolist()
+    return sum(part.file_size for part in parts if part.filename.endswith(suffixes))
+
+
+def markup_size(name: str, data: bytes) -> int:
+    with office_file(name, data):
+        return _unpacked_size(data, _MARKUP_PARTS)
+
+
+def read_word(name: str, data: bytes) -> Sections:
     import docx
 
     with office_file(name, data) as file:
         document = docx.Document(file)
         headings = {s.style_id for s in document.styles if _HEADING_STYLE.match(s.name or "")}
-        blocks = document.element.xpath(f"(//w:p | //w:tr)[not(ancestor::w:tr)]{_SHOWN}")
+        blocks = document.element.xpath(
+            f"//*[self::w:p or self::w:tr][not(ancestor::w:tr)]{_SHOWN}"
+        )
         yield from under_headings(_word_paragraph(block, headings) for block in blocks)
 
 
@@ -66,7 +78,7 @@ def _word_paragraph(block: Any, heading_styles: set[str]) -> Paragraph:
 def _word_text(paragraph: Any) -> str:
     """python-docx's own `text` leaves out tracked insertions, form fields and equations."""
     depth = len(paragraph.xpath("ancestor-or-self::w:p"))
-    runs = paragraph.xpath(f"(.//w:r | .//m:t)[count(ancestor::w:p) = {depth}]{_SHOWN}")
+    runs = paragraph.xpath(f".//*[self::w:r or self::m:t][count(ancestor::w:p) = {depth}]{_SHOWN}")
     return "".join(f"^{run.text}" if _is_raised(run) else run.text or "" for run in runs)
 
 
@@ -75,7 +87,7 @@ def _is_raised(run: Any) -> bool:
     return raised is not None and "superscript" in raised.values() and not run.text.isalpha()
 
 
-def read_slides(name: str, data: bytes) -> Iterator[Section]:
+def read_slides(name: str, data: bytes) -> Sections:
     """Hidden slides and speaker's notes are left out: teachers keep answers there."""
     import pptx
 

@@ -1,7 +1,7 @@
 """What every reader yields or raises."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +14,11 @@ MAX_FILE_BYTES = 300 * MEGABYTE
 MAX_TEXT_BYTES = 50 * MEGABYTE
 LONGEST_HEADING = 100
 
-# Control characters, soft hyphens, zero-width marks and half surrogates, which no store wants.
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]")
+# Colour codes, controls, soft hyphens, zero-width marks and half surrogates: no store wants them.
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_ODD_SPACE = re.compile(r"[\v\f\xa0\u2028\u2029\u202f]")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Section:
 
     locator: str
     text: str
+
+
+# A generator, since closing it ends the child process that may be reading ahead.
+Sections = Generator[Section, None, None]
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,7 @@ def decode(name: str, data: bytes) -> str:
 
 
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", text).strip()
+    return _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)).strip()
 
 
 def one_line(text: str) -> str:
@@ -84,7 +91,7 @@ def join_paragraphs(paragraphs: Iterable[str]) -> str:
     return "\n\n".join(filter(None, map(visible, paragraphs)))
 
 
-def under_headings(paragraphs: Iterable[Paragraph]) -> Iterator[Section]:
+def under_headings(paragraphs: Iterable[Paragraph]) -> Sections:
     """A heading with nothing under it stays with the section that follows."""
     heading, has_body = "", False
     gathered: list[str] = []

@@ -18,8 +18,10 @@ from pathlib import PurePath
 from bot.documents.office import office_file
 from bot.documents.section import MAX_TEXT_BYTES, UnreadableFile, decode, one_line, visible
 
-MAX_ROWS = 200_000
+# A spreadsheet's own last row.
+LAST_ROW = 2**20
 MAX_COLUMNS = 200
+MAX_CELLS = 1_000_000
 HEADER_WITHIN_ROWS = 20
 
 # A column's name, and the other headers that mean the same: {"score": ["mark", "分数"]}.
@@ -28,6 +30,7 @@ _Grid = list[tuple[int, list[str]]]
 
 # A remark after a header, as in "Score (out of 10)".
 _REMARK = re.compile(r"\([^()]*\)")
+_SUMMARY = {"total", "sum", "average", "mean", "合计", "总计", "平均", "平均分"}
 _PROSE = re.compile(r"(?: \S{1,30}){4}|[\u3400-\u9fff]{9}|[，。]|[a-z]{4}\.$")
 
 
@@ -71,7 +74,10 @@ def read_table(
     for title, grid in sheets.items():
         if (start := _header_row(grid, required, columns)) is not None:
             found_header = True
-            rows += _rows(grid[start:], columns, sheet=title if len(sheets) > 1 else "")
+            end = _end_of_records(grid) if required else len(grid)
+            rows += _rows(
+                grid[start : max(end, start + 1)], columns, sheet=title if len(sheets) > 1 else ""
+            )
     if sheets and not found_header:
         raise UnreadableFile(name, "missing_columns", columns=", ".join(required))
     if not rows:
@@ -89,6 +95,14 @@ def _header_row(grid: _Grid, required: Columns, columns: Columns) -> int | None:
         ):
             return index
     return None
+
+
+def _end_of_records(grid: _Grid) -> int:
+    """Totals and averages under a table are not records of it."""
+    end = len(grid)
+    while end and _plain(next(filter(None, grid[end - 1][1]))) in _SUMMARY:
+        end -= 1
+    return end
 
 
 def _rows(grid: _Grid, columns: Columns, sheet: str) -> Iterator[Row]:
@@ -125,13 +139,17 @@ def _plain(header: str) -> str:
 
 
 def _grid(name: str, rows: Iterable[tuple[int, Iterable[object]]]) -> _Grid:
-    grid = []
+    grid: _Grid = []
+    width = 0
     for number, values in rows:
         cells = [_text(value) for value in islice(values, MAX_COLUMNS + 1)]
         while cells and not cells[-1]:
             cells.pop()
-        if len(grid) > MAX_ROWS or len(cells) > MAX_COLUMNS:
-            raise UnreadableFile(name, "table_too_large", rows=f"{MAX_ROWS:,}", columns=MAX_COLUMNS)
+        width = max(width, len(cells))
+        if len(grid) * width > MAX_CELLS or width > MAX_COLUMNS or number > LAST_ROW:
+            raise UnreadableFile(
+                name, "table_too_large", cells=f"{MAX_CELLS:,}", columns=MAX_COLUMNS
+            )
         if cells:
             grid.append((number, cells))
     return grid
@@ -196,7 +214,7 @@ def _workbook(name: str, data: bytes) -> dict[str, _Grid]:
 
 def _json_lines(name: str, data: bytes) -> dict[str, _Grid]:
     records = {}
-    for number, line in enumerate(decode(name, data).split("\n"), start=1):
+    for number, line in enumerate(StringIO(decode(name, data), newline=None), start=1):
         if line.strip():
             try:
                 records[number] = dict(json.loads(line).items())

@@ -1,12 +1,12 @@
 """Plain text, Markdown and HTML."""
 
 import re
-from collections.abc import Iterator
 
 from bot.documents.layout import join_lines, unwrap
 from bot.documents.section import (
     Paragraph,
     Section,
+    Sections,
     decode,
     join_paragraphs,
     one_line,
@@ -24,15 +24,15 @@ _MARKS = {"sup": "^", "td": " | ", "th": " | ", "dd": ": "}
 _BOLD = re.compile(r"(?<![A-Za-z0-9)])\*\*([^*\n]+)\*\*")
 
 
-def read_plain(name: str, data: bytes) -> Iterator[Section]:
+def read_plain(name: str, data: bytes) -> Sections:
     yield Section("", join_paragraphs(unwrap(decode(name, data))))
 
 
-def read_html(name: str, data: bytes) -> Iterator[Section]:
+def read_html(name: str, data: bytes) -> Sections:
     return _sections(decode(name, data))
 
 
-def read_markdown(name: str, data: bytes) -> Iterator[Section]:
+def read_markdown(name: str, data: bytes) -> Sections:
     from markdown_it import MarkdownIt
 
     # These rules would eat the signs of 2*3*4, \{x\} and a<b>c.
@@ -40,7 +40,7 @@ def read_markdown(name: str, data: bytes) -> Iterator[Section]:
     return _sections(markdown.render(_BOLD.sub(r"\1", decode(name, data))))
 
 
-def _sections(html: str) -> Iterator[Section]:
+def _sections(html: str) -> Sections:
     from lxml.etree import HTMLParser
 
     parser = HTMLParser(target=_Page(), huge_tree=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import PurePath
 
@@ -23,6 +24,9 @@ from prompts import literal
 from prompts.markup import unescape
 
 MOST_LISTED = 40
+
+# Uploads take turns a step at a time, and leave the loop's threads to pupils.
+_INDEXING_THREAD = ThreadPoolExecutor(1, "index")
 
 
 async def _library(request: Request) -> Answer:
@@ -67,7 +71,8 @@ async def _draft(request: Request, school_class: SchoolClass, attachment: Attach
     services, name = request.services, PurePath(attachment.name).name
     intake = Intake(services.database, services.toolkit.embedder, school_class.id, name)
     steps = intake.of_file(await request.download(attachment))
-    while progress := await asyncio.to_thread(next, steps, None):
+    loop = asyncio.get_running_loop()
+    while progress := await loop.run_in_executor(_INDEXING_THREAD, next, steps, None):
         await request.show(request.phrase(f"library.{progress.stage}", name=name, at=progress))
     return intake.draft
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import typer
 from tqdm import tqdm
 
-from agents.tools.self_check import PASS_MARK, SNIPPETS, Verdict, relevance, self_check
+from agents.tools.self_check import SNIPPETS, Verdict, judge, self_check
 from bot.documents import UnreadableFile, read_bytes
 from bot.documents.section import decode
 from bot.library import catalogue
@@ -104,16 +104,18 @@ class Librarian:
                 if toolkit:
                     yield query, await self_check(query, hits, toolkit)
                 else:
-                    scores = relevance(query, [hit.text for hit in hits], self._reranker)
-                    pairs = zip(hits, scores, strict=True)
-                    yield query, [Verdict(hit, s >= PASS_MARK, s) for hit, s in pairs]
+                    yield query, judge(query, hits, self._reranker)
 
     def _take_in(self, intake: Intake, steps: Iterable[Progress]) -> None:
-        # In a log file, a bar appears only for slow work and is seldom redrawn.
-        pace = {} if sys.stderr.isatty() else {"delay": 2, "mininterval": 5}
         for stage, progresses in groupby(steps, key=lambda progress: progress.stage):
-            unit = " parts" if stage == "reading" else " passages"
-            with tqdm(desc=f"{stage.title()} {intake.name}", unit=unit, leave=False, **pace) as bar:
+            with tqdm(
+                desc=f"{stage.title()} {intake.name}",
+                unit=" parts" if stage == "reading" else " passages",
+                leave=False,
+                # A folder of small files would flicker, and a log file fill with redrawn bars.
+                delay=0.5,
+                mininterval=0.1 if sys.stderr.isatty() else 2,
+            ) as bar:
                 for progress in progresses:
                     bar.total = progress.total
                     bar.update()

@@ -1,7 +1,6 @@
 """From a file to a draft in the store, in small steps that can be shown and stopped between."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -39,10 +38,9 @@ class Intake:
 
     def of_file(self, data: bytes) -> Iterator[Progress]:
         sections = []
-        with closing(_sections(self.name, data)) as reading:
-            for section in reading:
-                sections.append(section)
-                yield Progress("reading", len(sections), None)
+        for section in _sections(self.name, data):
+            sections.append(section)
+            yield Progress("reading", len(sections), None)
         yield from self.of_sources(list(_sources(self.name, sections)))
 
     def of_sources(self, sources: Sequence[Source]) -> Iterator[Progress]:
@@ -63,7 +61,7 @@ class Intake:
         self.draft = catalogue.write_draft(self.database, self.class_id, self.name, stamp, contents)
 
 
-def _sections(name: str, data: bytes) -> Generator[Section, None, None]:
+def _sections(name: str, data: bytes) -> Iterator[Section]:
     if is_table(name):
         rows = read_table(name, data, optional=_GLOSSARY_COLUMNS)
         yield from (Section(row.locator, _entry(row)) for row in rows)

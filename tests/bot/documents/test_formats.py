@@ -168,6 +168,8 @@ def huge_picture():
         ("gbk.txt", lambda: "春天来了".encode("gbk"), "UTF-8"),
         ("old.doc", lambda: b"x", ".docx"),
         ("song.mp3", lambda: b"x", "unsupported"),
+        ("blanks.pdf", lambda: pdf(*[[]] * 51), "50 pages"),
+        ("hashes.md", lambda: b"#\n" * 3_000_000, "5 MB"),
         ("long.txt", lambda: b"word " * 300, "1,000 characters"),
     ],
 )

@@ -24,6 +24,7 @@ def marks(name, data):
         ("a.csv", "id,score\n007,4\nmei,3.5\n", (2, 3)),
         ("a.CSV", "\ufeffsep=;\r\n ID ; Score (of 5) \r\n007;4\r\n;\r\nmei;3.5", (3, 5)),
         ("a.csv", "七年级成绩, 上学期\n\n姓名,学号,分数（满分5）\n甲,007,4\n乙,mei,3.5", (4, 5)),
+        ("a.csv", "id,score\r007,4\rmei,3.5\rTotal,7.5\r平均分,3.75", (2, 3)),
         ("a.tsv", "Name\tID\tMark\nAnn\t007\t4\nMei\tmei\t3.5\n", (2, 3)),
         ("a.jsonl", '{"id": "007", "score": 4.0}\n\n{"score": 3.5, "id": "mei"}', (1, 3)),
         ("a.csv.gz", gzip.compress(b"id,score\n007,4\nmei,3.5", mtime=0), (2, 3)),
@@ -71,6 +72,7 @@ def test_any_cell_that_a_spreadsheet_writes_comes_back(separator, texts):
         ("a.jsonl", '{"id": 1, "score": 2}\n[1]', "a.jsonl, line 2"),
         ("a.jsonl.gz", b"not gzip", "damaged"),
         ("a.xlsx", b"id,score", "damaged"),
+        pytest.param("a.csv", "id,score" + ",x" * 150 + "\n1" * 9000, "too large", id="sparse"),
         ("a.xls", b"x", ".xlsx or .csv"),
     ],
 )
