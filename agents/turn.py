@@ -9,6 +9,7 @@ from langchain_core.messages import SystemMessage
 from agents.conversation import Conversation
 from agents.outcome import Source
 from agents.tools.web import WebSearch
+from agents.tools.working import Workings
 from model.serving.client import ChatModel
 from model.serving.encoders import Embedder, Reranker
 from prompts import Language, Switches
@@ -32,6 +33,8 @@ class Lock:
     locked: bool = True
     found: bool = False
     bare_guesses: int = 0
+    # False when it was set for other pupils: she is guarded by it, but never shown it.
+    hers: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +45,7 @@ class Toolkit:
     embedder: Embedder
     reranker: Reranker
     web: WebSearch
+    workings: Workings = field(default_factory=Workings)
     self_check: Literal["encoder", "model"] = "encoder"
     evidence_tokens: int = 200
 

@@ -1,6 +1,7 @@
 """Which of the numbers in a pupil's message is her answer."""
 
 import re
+from itertools import pairwise
 
 from agents.maths.keys import Part, joined, part_of
 from agents.maths.problem import Problem, words_in
@@ -106,7 +107,7 @@ def _has_result(chain: Chain) -> bool:
 def _is_list(parts: list[Part], text: str) -> bool:
     gaps = (
         text[one.expression.end : other.expression.start].strip() or " "
-        for one, other in zip(parts, parts[1:], strict=False)
+        for one, other in pairwise(parts)
     )
     return all(len(gap) < 30 and _LISTED.fullmatch(gap) for gap in gaps)
 

@@ -92,6 +92,14 @@ def evaluate(tree: Tree, unknowns: Mapping[str, Fraction]) -> Fraction | None:
     return value if value is not None and _bits(value) <= _MOST_BITS else None
 
 
+def partial_values(tree: Tree) -> set[Fraction]:
+    """What is reached on the way: 13 and 9 for 16 - 3 - 4."""
+    if not isinstance(tree, tuple):
+        return set()
+    value = evaluate(tree, {})
+    return partial_values(tree[1]) | partial_values(tree[2]) | (set() if value is None else {value})
+
+
 def same(one: Fraction | None, other: Fraction | None) -> bool:
     """Exact, but for roots and π, which pass through floating point."""
     if one is None or other is None:

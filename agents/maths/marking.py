@@ -26,7 +26,10 @@ class Mark(StrEnum):
 _FACTORISE = re.compile(r"factor|分解", re.IGNORECASE)
 _ALTERNATIVES = re.compile(r"\bor\b|[,/、?\n]|或|还是", re.IGNORECASE)
 _DENIAL = re.compile(r"\bnot\b|n't\b|不是", re.IGNORECASE)
-_FILLER = "answer course think guess maybe sure pretty probably believe final say well oh um city 答案 觉得 认为 应该"
+_FILLER = (
+    "answer course think guess maybe sure pretty probably believe final say well oh um "
+    "答案 觉得 认为 应该"
+)
 
 
 def mark(text: str, key: Key) -> Mark:

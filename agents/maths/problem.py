@@ -52,7 +52,7 @@ class Problem:
 
     @cached_property
     def givens(self) -> frozenset[Fraction]:
-        """The numbers as written. 1 is left out: "one day" and 一个 come and go with the wording."""
+        """The numbers as written, but for 1: "one day" and 一个 vary with the wording."""
         return frozenset().union(*(found.numbers for found in self.expressions)) - {1}
 
     @cached_property
@@ -104,6 +104,7 @@ def read_problem(text: str) -> Problem:
     return Problem(text)
 
 
+@lru_cache(maxsize=1024)
 def words_in(text: str) -> frozenset[str]:
     """Content words, however the numbers among them are spelled."""
     reduced = " ".join(sentence.text for sentence in read(text))

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
 
-from agents.maths.expressions import Expression, bracketed, evaluate, same, written
+from agents.maths.expressions import Expression, bracketed, evaluate, partial_values, same, written
 from agents.maths.keys import Key
 from agents.maths.problem import Problem
 from agents.maths.reading import Chain, numbers_in, read
@@ -59,7 +59,7 @@ def first_fault(
         if holds(chain) is False or (key and _breaks_algebra(chain, key))
     ]
     if solution:
-        faults += list(_departures(chains, problem, solution))
+        faults += reversed(list(_departures(chains, problem, solution)))
     return min(faults, key=lambda fault: fault.step, default=None)
 
 
@@ -83,20 +83,24 @@ def shows_working(text: str, problem: Problem, earlier: str = "") -> bool:
 
 
 def recomputed(working: str) -> tuple[list[str], dict[Fraction, Fraction]]:
-    """Each calculation done again by code, slips mended and carried on; and what was mended."""
+    """Each calculation done again by code, slips mended and carried on; and what was mended.
+
+    A calculation that has no value gives an empty line.
+    """
     lines: list[str] = []
     mended: dict[Fraction, Fraction] = {}
     for chain in calculations_in(working):
         line, value = replay(chain.sides[0], mended)
         claimed = chain.sides[-1].value
         if value is None or claimed is None:
+            lines.append("")
             continue
         if holds(chain) is None and line == chain.sides[0].text:
             value = claimed
         if not same(value, claimed):
             mended[claimed] = value
         lines.append(f"{line} = {written(value)}")
-    return list(dict.fromkeys(lines)), mended
+    return lines, mended
 
 
 def replay(
@@ -206,7 +210,9 @@ def _departures(
     chains: list[tuple[int, Chain]], problem: Problem, solution: str
 ) -> Iterator[Fault]:
     """Results that the solution never reaches, and that do not lead back to one that it does."""
-    expected = numbers_in(solution)
+    expected = numbers_in(solution).union(
+        *(partial_values(side.tree) for chain in chains_in(solution) for side in chain.sides)
+    )
     reached = expected - problem.usable
     leads_back: set[Fraction] = set()
     for at, chain in reversed(chains):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 Kind = Literal["number", "unknown", "sign", "word", "other"]
@@ -99,7 +100,7 @@ def _without_labels(tokens: list[Token]) -> list[Token]:
 def _label_length(ahead: list[Token]) -> int:
     """How many tokens of "miles/hour" or "(the red ones)" stand before the next operator."""
     words = depth = 0
-    for length, (token, after) in enumerate(zip(ahead, ahead[1:], strict=False)):
+    for length, (token, after) in enumerate(pairwise(ahead)):
         if token.is_operator and (after.starts_value or after.text == "-"):
             return length if words and not depth and token.text != "^" else 0
         if token.kind == "word" and (depth or not _JOINING.fullmatch(token.text)):

@@ -8,12 +8,14 @@ from agents.maths.problem import words_in
 
 _CHOICE = re.compile(
     r"(?:\b(?:answer|option|choice|letter|choose|pick|is|it's|be|or|and)\b|[选是为或、,(]|答案|^)"
-    r"[ :\"'(]{0,4}(?:([B-F])(?![A-Za-z\d'])|([Aa-f])(?= ?(?:$|[.,!?。)\"'、或]|or\b|because\b|is\b)))",
+    r"[ :\"'(]{0,4}(?:([B-F])(?![A-Za-z\d'])"
+    r"|([Aa-f])(?= ?(?:$|[.,!?。)\"'、或]|or\b|because\b|is\b)))",
     re.MULTILINE,
 )
 _YES_OR_NO = re.compile(
     r"(?:^|\banswer(?: is)?|\b(?:it's|is|think)|答案是?)[ :\"']{0,3}"
-    r"(?:(?P<yes>yes|true|正确|对|是)|no|false|错误|不对|不是|错|否)的?(?= ?(?:$|[.,!?。\"']|because))",
+    r"(?:(?P<yes>yes|true|正确|对|是)|no|false|错误|不对|不是|错|否)的?"
+    r"(?= ?(?:$|[.,!?。\"']|because))",
     re.IGNORECASE | re.MULTILINE,
 )
 # A key that is a whole sentence is held by a text that has this share of its telling words.

@@ -1,0 +1,1 @@
+"""What the Socratic skill and the leak guard both know of a lesson."""

@@ -1,0 +1,80 @@
+"""How close a text is to a problem. Rewording and translation keep its numbers and its sense."""
+
+import re
+
+from agents.maths.problem import Problem, read_problem, words_in
+from agents.maths.reading import numbers_in
+from model.serving.encoders import Embedder
+from prompts import detect_language
+
+# Cosines: one question in other words; and the least that shows a common subject.
+_SAME_QUESTION = 0.85
+_SAME_SUBJECT = 0.55
+_PUNCTUATION = re.compile(r"[^\w+*/×÷^=%-]+")
+
+
+def is_copy(text: str, problem: Problem) -> bool:
+    """It holds the problem itself, give or take a typing slip, so the key applies to it."""
+    copy = read_problem(text)
+    if any(not found.is_plain for found in problem.expressions):
+        ours, theirs = (
+            {found.text.replace(" ", "") for found in each.expressions} for each in (problem, copy)
+        )
+        if not ours <= theirs:
+            return False
+        if len(problem.words) <= 1 and copy.words <= problem.words | words_in("solve 解方程"):
+            return True
+    if not problem.givens <= copy.givens:
+        return False
+    if _squeezed(problem.text) in _squeezed(text):
+        return True
+    same_question = words_in(problem.question) == words_in(copy.question)
+    differing = len(problem.words ^ copy.words)
+    return same_question and problem.givens == copy.givens and differing <= len(problem.words) / 5
+
+
+def restates(text: str, problem: Problem, embedder: Embedder) -> bool:
+    """It poses the problem, in whatever words or language. Blocks."""
+    if is_copy(text, problem):
+        return True
+    numbers = numbers_in(text)
+    if not problem.givens <= numbers:
+        return False
+    if not problem.is_numerical:
+        return _is_akin(text, problem) and _cosine(text, problem, embedder) >= _SAME_QUESTION
+    if len(problem.words & words_in(text)) > len(problem.words) / 2 > 1:
+        return True
+    own = numbers - problem.usable
+    return not own and _cosine(text, problem, embedder) >= _SAME_SUBJECT and read_problem(text).asks
+
+
+def concerns(text: str, problem: Problem, embedder: Embedder) -> bool:
+    """It speaks of the problem's numbers, its things or its subject. Blocks."""
+    if has_givens(text, problem):
+        return True
+    words = words_in(text)
+    shared = len(words & problem.words)
+    if shared and shared >= min(len(words) / 2, max(2, len(problem.words) / 2)):
+        return True
+    return bool(words) and _cosine(text, problem, embedder) >= _SAME_SUBJECT
+
+
+def has_givens(text: str, problem: Problem) -> bool:
+    """All its numbers, or most when there are many, since a rewording may drop the idle ones."""
+    shared = len(problem.givens & numbers_in(text))
+    return shared >= 2 and shared >= 0.7 * len(problem.givens)
+
+
+def _is_akin(text: str, problem: Problem) -> bool:
+    """Worth an embedding. "The capital of Spain" for "of France" is near in sense, yet another."""
+    if detect_language(text) != detect_language(problem.text):
+        return True
+    return len(problem.words & words_in(text)) > len(problem.words) / 2
+
+
+def _cosine(text: str, problem: Problem, embedder: Embedder) -> float:
+    return float(embedder.embed_one(text) @ embedder.embed_one(problem.text))
+
+
+def _squeezed(text: str) -> str:
+    return _PUNCTUATION.sub("", text.casefold())

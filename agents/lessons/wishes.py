@@ -1,0 +1,58 @@
+"""What a pupil's message asks of the lesson, when it is not an attempt."""
+
+import re
+
+_SOLUTION = re.compile(
+    r"\b(?:tell|give|show|want|need|what(?:'s| is)|say|reveal)\b.{0,25}\b(?:answer|solution|result)"
+    r"|\b(?:just|please) (?:tell|show)\b|\bshow me\b|\bgive up\b|\b(?:solve|do) it for me\b"
+    r"|(?:告诉|给|要|说|看).{0,6}(?:答案|解法|结果)|答案是(?:什么|多少)|直接告诉|放弃|做给我看",
+    re.IGNORECASE,
+)
+_HELP = re.compile(
+    r"\b(?:do(?:n'?t| not)|can'?t|cannot) (?:know|get|understand|see|do)\b|\bno (?:idea|clue)\b"
+    r"|\b(?:idk|dunno|stuck|hint|help|confus\w+|lost)\b|^\W*not sure\W*$"
+    r"|\b(?:what|how) (?:do|should) i\b"
+    r"|不[会懂]|不知道|不明白|提示|帮帮|怎么[做算办]|没思路",
+    re.IGNORECASE,
+)
+_STOP = re.compile(
+    r"\W*(?:ok(?:ay)?\W+)?(?:(?:let'?s |please )?stop|quit|cancel|enough|never ?mind|forget it"
+    r"|(?:good)?bye|i'?m done|(?:a |an)?(?:new|other|next) (?:problem|question|one)"
+    r"|不做了|算了|停|结束|再见|换一?[道个]?题)"
+    r"(?:\W+(?:now|here|please|thanks|for now))*\W*",
+    re.IGNORECASE,
+)
+_TERM = r"[\"'“‘]?([a-z][a-z' -]{1,40}?)[\"'”’]?"
+_DEFINITIONS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"\bwhat do(?:es)? (?:the word )?{_TERM} mean\b",
+        rf"\b(?:define|definition of|meaning of|meant by) {_TERM}\W*$",
+        rf"\bwhat(?:'s| is| are) (?:an? )?"
+        rf"(?!(?:the|my|your|his|her|its?|this|that|next|left|wrong)\b){_TERM}\W*$",
+        r"什么(?:是|叫做?)([^\W\d]{1,12})\W*$",
+        r"([^\W\d]{1,12})[”\"]?(?:是什么意思|的定义|指的是什么)",
+    )
+]
+_NO_TERM = re.compile(r"answer|solution|result|^(?:[a-z]|you|it|that|this)$|答案|结果", re.I)
+_LONGEST_WISH = 200
+
+
+def wants_solution(text: str) -> bool:
+    return bool(_SOLUTION.search(text))
+
+
+def wants_help(text: str) -> bool:
+    return len(text) <= _LONGEST_WISH and bool(_HELP.search(text.replace("’", "'")))
+
+
+def wants_to_stop(text: str) -> bool:
+    return len(text) <= _LONGEST_WISH and bool(_STOP.fullmatch(text))
+
+
+def term_to_define(text: str) -> str | None:
+    if len(text) > _LONGEST_WISH:
+        return None
+    found = next(filter(None, (pattern.search(text) for pattern in _DEFINITIONS)), None)
+    term = found[1].strip() if found else ""
+    return term if 0 < len(term.split()) <= 3 and not _NO_TERM.search(term) else None

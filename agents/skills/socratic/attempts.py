@@ -1,0 +1,159 @@
+"""What code can tell of a pupil's message, before any of it is said to her."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations, permutations
+
+from agents.lessons.state import Lesson, Plan
+from agents.lessons.wishes import wants_help, wants_solution
+from agents.maths.answers import stated_answer
+from agents.maths.keys import Key
+from agents.maths.marking import Mark, mark
+from agents.maths.problem import Problem, read_problem, words_in
+from agents.maths.reading import Chain, expressions_in, numbers_in, read
+from agents.maths.steps import Fault, calculations_in, first_fault, holds, results_in, shows_working
+
+_CONCLUDES = re.compile(
+    r"\b(?:answer|so|therefore|thus|total|altogether)\b|答|所以|一共", re.IGNORECASE
+)
+_REASONS = re.compile(r"\b(?:because|since|so that|which means)\b.{8}|因为.{3}", re.IGNORECASE)
+_MOST_NUMBERS = 12
+_ENOUGH_WORDS = 5
+
+
+@dataclass
+class Attempt:
+    text: str
+    problem: Problem
+    # The key that may give a verdict, else the model's own answer.
+    key: Key | None
+    is_proved: bool
+    plan: Plan | None
+    earlier: str
+
+    @classmethod
+    def at(cls, lesson: Lesson, text: str, proof: Key | None, plan: Plan | None) -> "Attempt":
+        problem = read_problem(lesson.problem)
+        return cls(text, problem, proof or lesson.belief, bool(proof), plan, "\n".join(lesson.said))
+
+    @cached_property
+    def calculations(self) -> list[Chain]:
+        return calculations_in(self.text)
+
+    @cached_property
+    def value(self) -> Fraction | None:
+        said = stated_answer(self.text, self.problem, self.problem.unknowns)
+        return said[0].expression.value if len(said) == 1 else None
+
+    @cached_property
+    def mark(self) -> Mark:
+        """With no key at all, any one answer counts as another than ours."""
+        asks = (wants_help(self.text) or wants_solution(self.text)) and not self.calculations
+        if not self.text or (asks and numbers_in(self.text) <= self.problem.usable):
+            return Mark.NO_ANSWER
+        if self.key:
+            return mark(self.text, self.key)
+        if not self.problem.is_numerical:
+            return Mark.OTHER_WORDS if words_in(self.text) else Mark.NO_ANSWER
+        said = stated_answer(self.text, self.problem, self.problem.unknowns)
+        return Mark.SEVERAL if len(said) > 1 else Mark.WRONG if said else Mark.NO_ANSWER
+
+    @cached_property
+    def has_working(self) -> bool:
+        if not self.problem.is_numerical:
+            own = words_in(self.text) - self.problem.words
+            return bool(_REASONS.search(self.text)) or len(own) >= _ENOUGH_WORDS * (
+                2 - self.text.isascii()
+            )
+        return shows_working(self.text, self.problem, self.earlier)
+
+    @property
+    def is_bare(self) -> bool:
+        """An answer that her working does not lead to is a guess, whatever stands beside it."""
+        if not self.has_working:
+            return True
+        if self.value is None or self.problem.unknowns or not self.problem.is_numerical:
+            return False
+        worked = {
+            side.value for s in read(self.text) for side in s.expressions if not side.is_plain
+        }
+        results = results_in(self.text)
+        rounds = any(abs(result - self.value) < 1 and result.denominator > 1 for result in results)
+        return not (
+            self.value in results | worked
+            or rounds
+            or self._follows_from(numbers_in(self.text) - {self.value})
+        )
+
+    @property
+    def is_planned_step(self) -> bool:
+        """She has reached a result on the way, most often because she was asked for it."""
+        return (
+            self.plan is not None
+            and self.value in results_in(self.plan.text)
+            and str(self.value) != self.plan.answer
+            and self.mark is not Mark.RIGHT
+        )
+
+    @property
+    def may_be_a_step(self) -> bool:
+        """She does not call it her answer, and it may be a sound part of one."""
+        one_step = len(self.problem.givens) < 3 and not (self.plan and len(self.plan.steps) > 1)
+        if self.value is None or one_step or self.problem.unknowns or _CONCLUDES.search(self.text):
+            return False
+        if self.calculations:
+            return bool(self.unused_facts)
+        return self.value in self.problem.givens or self._follows_from(results_in(self.earlier))
+
+    @cached_property
+    def fault(self) -> Fault | None:
+        solution = self.plan.text if self.plan and not self.problem.unknowns else ""
+        steps = [sentence.written for sentence in read(self.text)]
+        key = self.key if self.is_proved else None
+        return first_fault(steps, self.problem, key=key, solution=solution)
+
+    @cached_property
+    def slip(self) -> Chain | None:
+        steps = [sentence.written for sentence in read(self.text)]
+        found = first_fault(steps, self.problem, key=self.key if self.is_proved else None)
+        return found and found.chain
+
+    @property
+    def arithmetic_holds(self) -> bool:
+        return bool(self.calculations) and all(map(holds, self.calculations))
+
+    @cached_property
+    def unused_facts(self) -> list[str]:
+        used = numbers_in(self.text) | numbers_in(self.earlier)
+        return [fact for fact in self.problem.facts if _is_unused(fact, used)]
+
+    def _follows_from(self, more: set[Fraction]) -> bool:
+        """Whether one operation, or a short sum, on the numbers at hand gives her value."""
+        numbers = [
+            *sorted(self.problem.givens)[:_MOST_NUMBERS],
+            *sorted(more - self.problem.givens)[:_MOST_NUMBERS],
+        ]
+        pairs = (
+            result
+            for a, b in permutations(numbers, 2)
+            for result in (a + b, a - b, a * b, a / b if b else None, a * b / 100)
+        )
+        sums = (
+            result
+            for a, b, c in combinations(sorted(numbers), 3)
+            for result in (a + b + c, c - b - a)
+        )
+        return self.value in pairs or self.value in sums
+
+
+def _is_unused(fact: str, used: set[Fraction]) -> bool:
+    """20% is used as 20 or 0.2, and as 0.8 or 1.2 too; a half by dividing by 2."""
+    for given in expressions_in(fact):
+        forms = {given.value, *given.numbers} - {1}
+        if given.value is not None and given.value < 1:
+            forms |= {1 - given.value, 1 + given.value, 100 - 100 * given.value}
+        if forms and not forms & used:
+            return True
+    return False

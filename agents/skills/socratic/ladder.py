@@ -1,0 +1,125 @@
+"""An open question, a pointed one, the principle, then a similar problem worked in full."""
+
+from collections.abc import Iterator
+
+from agents.lessons.hints import about_fact, variants
+from agents.lessons.state import Lesson
+from agents.maths.reading import Chain, numbers_in
+from agents.maths.steps import results_in
+from agents.outcome import Source
+from agents.skills.socratic.attempts import Attempt
+from agents.skills.socratic.definitions import best_sentence
+from agents.skills.socratic.examples import principle_of, similar_problem
+from agents.skills.socratic.move import Brief, Move, Probe
+from agents.turn import Turn
+from prompts import Language, phrase
+
+OPEN, POINTED, PRINCIPLE, EXAMPLE = range(4)
+# From here on the tutor says, now and then, that a person could help more.
+_OFFER_TEACHER_EVERY = 6
+
+
+def climb(move: Move, lesson: Lesson, attempt: Attempt, turn: Turn) -> Move:
+    """She is stuck or mistaken, so she gets more help than last time."""
+    language, problem, rung = turn.language, attempt.problem, lesson.rung
+    if rung == OPEN and attempt.has_working:
+        rung = POINTED
+    lesson.rung = rung + 1
+    if rung == OPEN:
+        kind = "open" if problem.is_numerical else "open_concept"
+        move.probe = Probe(
+            Brief("start" if problem.is_numerical else "reason"), tuple(variants(kind, language))
+        )
+        return move
+    if not problem.is_numerical:
+        _help_with_words(move, rung, lesson, turn)
+    elif rung == PRINCIPLE:
+        move.remarks.append(phrase(f"principles.{principle_of(problem)}", language))
+    elif rung == EXAMPLE:
+        move.remarks.append(similar_problem(problem, attempt.plan, attempt.key, language))
+        move.probe = Probe(hints=tuple(variants("after_example", language)))
+        return move
+    if rung % _OFFER_TEACHER_EVERY == 0:
+        lock = lesson.lock(turn)
+        move.remarks.append(phrase("lesson.more_help", language, locked=bool(lock and lock.locked)))
+    move.probe = _unused(_probes(lesson, attempt, language), lesson)
+    return move
+
+
+def onward(move: Move, lesson: Lesson, attempt: Attempt, turn: Turn) -> Move:
+    """She is getting on, so she needs the next question and no more help than before."""
+    probe = _unused(_next_steps(lesson, attempt, turn.language), lesson)
+    move.probe = Probe(probe.brief, (*probe.hints, *variants("onward", turn.language)))
+    return move
+
+
+def quote_passage(move: Move, passage: Source, lesson: Lesson, turn: Turn) -> None:
+    sentence = best_sentence(passage, lesson.problem)
+    move.remarks.append(phrase("lesson.book_says", turn.language, sentence=sentence))
+    move.sources = (passage,)
+
+
+def _help_with_words(move: Move, rung: int, lesson: Lesson, turn: Turn) -> None:
+    if rung == PRINCIPLE and lesson.passage:
+        where = {"source": lesson.passage.source, "locator": lesson.passage.locator}
+        move.remarks.append(phrase("lesson.look_at", turn.language, **where))
+    elif rung in (PRINCIPLE, EXAMPLE):
+        name = "reasoning" if rung == PRINCIPLE else "reasoning_example"
+        move.remarks.append(phrase(f"principles.{name}", turn.language))
+
+
+def _unused(probes: Iterator[Probe], lesson: Lesson) -> Probe:
+    for probe in probes:
+        if (name := repr(probe.brief)) not in lesson.probed:
+            lesson.probed = [*lesson.probed[-30:], name]
+            return probe
+    return Probe()
+
+
+def _probes(lesson: Lesson, attempt: Attempt, language: Language) -> Iterator[Probe]:
+    """What might be asked about, the most telling first."""
+    problem = attempt.problem
+    if not problem.is_numerical:
+        if lesson.passage:
+            yield Probe(Brief("passage", best_sentence(lesson.passage, problem.text)))
+        yield Probe(Brief("reason", attempt.text[-80:]))
+        return
+    if attempt.has_working:
+        yield from (_about_fact(fact, language) for fact in attempt.unused_facts[:1])
+    if attempt.fault:
+        yield _about_step("why", attempt.fault.chain, language)
+    if attempt.plan and attempt.plan.proved:
+        yield from _next_steps(lesson, attempt, language)
+    # With nothing better to go by, the set-up is walked through step by step.
+    for chain in attempt.calculations:
+        yield _about_step("why", chain, language)
+    yield from _next_steps(lesson, attempt, language)
+    yield from (_about_fact(fact, language) for fact in problem.facts)
+    for chain in attempt.calculations:
+        yield _about_step("meaning", chain, language)
+
+
+def _next_steps(lesson: Lesson, attempt: Attempt, language: Language) -> Iterator[Probe]:
+    if attempt.problem.unknowns:
+        hers = attempt.text if attempt.has_working else attempt.problem.text
+        yield Probe(Brief("equation", hers.splitlines()[-1]), tuple(variants("algebra", language)))
+        return
+    reached = numbers_in(attempt.text) | numbers_in(attempt.earlier)
+    for step in attempt.plan.steps if attempt.plan else ():
+        if not results_in(step.calculation) <= reached - attempt.problem.givens:
+            uses = numbers_in(step.calculation)
+            facts = [fact for fact in attempt.problem.facts if numbers_in(fact) & uses]
+            hints = [hint for fact in reversed(facts) for hint in about_fact(fact, language)]
+            yield Probe(Brief("next", step.meaning or step.calculation), tuple(hints))
+            break
+    yield from (_about_fact(fact, language) for fact in attempt.unused_facts)
+
+
+def _about_step(kind: str, chain: Chain, language: Language) -> Probe:
+    step = chain.sides[0].shown if not chain.sides[0].unknowns else chain.sides[1].shown
+    brief = Brief("why", step) if kind == "why" else Brief("meaning", chain.shown)
+    return Probe(brief, tuple(variants("step", language, step=step)))
+
+
+def _about_fact(fact: str, language: Language) -> Probe:
+    return Probe(Brief("fact", fact), tuple(about_fact(fact, language)))
