@@ -20,7 +20,8 @@ _OPERATION = re.compile(
     r"[\d)]\s?[+*×÷^=<>]\s?[-\d(a-z?]|\b\d*[a-z]\s?[-+*/^=]\s?\d|\d [-x/] \d|\\frac"
 )
 _ASKS_AMOUNT = re.compile(
-    r"\bhow (?:many|much|old|far|long|fast|tall)\b|\b(?:calculate|compute|solve|work out|find the)\b"
+    r"\bhow (?:many|much|old|far|long|fast|tall)\b"
+    r"|\b(?:calculate|compute|solve|work out|find the)\b"
     r"|\bwhat(?: is|'s| was| will be| are) (?:\w+'?s? ){1,3}(?:total|cost|price|average|sum)\b"
     r"|\bwhat (?:percent|fraction)|多少|几[^乎]|多[长大远高重久]|求[^你助]|计算"
 )
@@ -40,8 +41,8 @@ _DEFINITION = re.compile(
 )
 # A test question may be a sentence for the pupil to finish.
 _LEFT_OPEN = re.compile(
-    r"\b(?:as|of|because|is|are|be|by|to|an?|the|that|called|its|their|from|in|for|will|most likely)"
-    r"[:\s]*$"
+    r"\b(?:as|of|because|is|are|be|by|to|an?|the|that|called|its|their|from|in|for|will"
+    r"|most likely)[:\s]*$"
 )
 _FEELING = re.compile(
     r"\b(?:feel|feeling|stress|anxi|depress|worr|scared|afraid|lonely|sad|upset|struggl|cop(?:e|ing)"
