@@ -48,16 +48,14 @@ class Trial:
         self._embedder, self._reranker = embedder, reranker
         self._names = [str(passage.id) for passage in passages]
         sources = (Source(str(p.id), "", text) for p in passages for text in cut_passages(p.text))
-        self._shelf = Shelf(sources, embedder, reranker)
+        self.shelf = Shelf(sources, embedder, reranker)
         self._vectors = embedder.embed([passage.text for passage in passages])
         self._words = Block([Entry(0, keys_of(words(p.text)), NO_VECTORS) for p in passages])
 
     def rankings(self, question: str) -> dict[str, list[str]]:
         """Passage ids, best first, by each method."""
-        weights = term_weights([self._words], words(question))
-        keyword = self._words.bm25(weights, float(self._words.lengths.mean()))
-        dense = self._vectors @ self._embedder.embed_one(question)
-        ranked = self._shelf.rank(question)
+        keyword, dense = self._keyword_and_dense(question)
+        ranked = self.shelf.rank(question)
         return {
             "bm25": self._best(keyword),
             "dense": self._best(dense),
@@ -65,6 +63,18 @@ class Trial:
             "meno_first_stage": [source.source for _, source in ranked],
             "meno": [source.source for source in settle(question, ranked, self._reranker)],
         }
+
+    def plain_scores(self, question: str) -> dict[str, float]:
+        """The plain sum by passage id, on a scale that is the same for every question."""
+        keyword, dense = self._keyword_and_dense(question)
+        return dict(zip(self._names, (keyword + dense).tolist(), strict=True))
+
+    def _keyword_and_dense(
+        self, question: str
+    ) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+        weights = term_weights([self._words], words(question))
+        keyword = self._words.bm25(weights, float(self._words.lengths.mean()))
+        return keyword, self._vectors @ self._embedder.embed_one(question)
 
     def _best(self, scores: NDArray[np.floating]) -> list[str]:
         return [self._names[place] for place in np.argsort(-scores)[:SNIPPETS]]
