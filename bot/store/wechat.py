@@ -35,7 +35,8 @@ def bind_signature(tx: Connection, signature: str, body: bytes) -> bool:
     digest = hashlib.sha256(body).hexdigest()
     row = {"signature": signature, "body_digest": digest}
     tx.execute(upsert(tx, signatures).values(row).on_conflict_do_nothing())
-    return digest == tx.scalar(select(signatures.c.body_digest).filter_by(signature=signature))
+    first: str | None = tx.scalar(select(signatures.c.body_digest).filter_by(signature=signature))
+    return digest == first
 
 
 def count_delivery(tx: Connection, message_id: str, *, is_fetch: bool) -> Delivery:
@@ -43,7 +44,9 @@ def count_delivery(tx: Connection, message_id: str, *, is_fetch: bool) -> Delive
     counted = (
         upsert(tx, deliveries)
         .values(message_id=message_id, attempt=1, is_fetch=is_fetch)
-        .on_conflict_do_update(["message_id"], set_={"attempt": deliveries.c.attempt + 1})
+        .on_conflict_do_update(
+            index_elements=["message_id"], set_={"attempt": deliveries.c.attempt + 1}
+        )
         .returning(*(deliveries.c[name] for name in Delivery._fields))
     )
     return Delivery(*tx.execute(counted).one())
@@ -69,7 +72,7 @@ def renew_quota(tx: Connection, chat_key: str, quota: Quota) -> None:
     tx.execute(
         upsert(tx, quotas)
         .values(chat_digest=_digest(chat_key), **fresh)
-        .on_conflict_do_update(["chat_digest"], set_=fresh)
+        .on_conflict_do_update(index_elements=["chat_digest"], set_=fresh)
     )
 
 
@@ -98,7 +101,7 @@ def set_may_push(tx: Connection, app_id: str, allowed: bool) -> None:
     tx.execute(
         upsert(tx, accounts)
         .values(app_id=app_id, may_push=allowed)
-        .on_conflict_do_update(["app_id"], set_={"may_push": allowed})
+        .on_conflict_do_update(index_elements=["app_id"], set_={"may_push": allowed})
     )
 
 

@@ -1,0 +1,88 @@
+"""`/wechat`: the handshake, and each delivery of a message."""
+
+import time
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import PlainTextResponse
+from sqlalchemy import Connection
+
+from bot.channels.bodies import read_body
+from bot.channels.wechat import inbound
+from bot.channels.wechat.envelope import Envelope
+from bot.channels.wechat.pages import asks_for_more, backlog_of
+from bot.channels.wechat.passive import Window, passive_reply
+from bot.delivery.lanes import SEND, Lane
+from bot.delivery.post import Post
+from bot.messages import Incoming
+from bot.store import outbox, wechat
+from bot.store.wechat import Delivery, Quota
+
+MAX_BODY_BYTES = 256_000
+# The share of its window that a request waits, to learn whether a new account may push.
+_FIRST_PUSH_SHARE = 0.5
+
+
+class Webhook:
+    def __init__(self, post: Post, envelope: Envelope) -> None:
+        self._post = post
+        self._settings, self._database = post.services.settings, post.services.database
+        self._envelope = envelope
+
+    def routes(self) -> APIRouter:
+        router = APIRouter()
+        router.get("/wechat")(self._handshake)
+        router.post("/wechat")(self._receive)
+        return router
+
+    async def _handshake(self, request: Request) -> Response:
+        self._envelope.verify(request.query_params)
+        return PlainTextResponse(request.query_params.get("echostr", ""))
+
+    async def _receive(self, request: Request) -> Response:
+        window, query = Window(request, time.monotonic()), request.query_params
+        self._envelope.verify_address(query)
+        body = await read_body(request, MAX_BODY_BYTES)
+        fields = self._envelope.open(query, body)
+        message = inbound.incoming(fields)
+
+        def note(tx: Connection) -> Delivery | None:
+            # A plain signature does not cover the body, so it is good for one body only.
+            is_plain = not self._envelope.safe_mode
+            if is_plain and not wechat.bind_signature(tx, query["signature"], body):
+                raise HTTPException(403, "This signature has been used for another message.")
+            return _note_delivery(tx, message, inbound.quota_after(fields)) if message else None
+
+        delivery = await self._database.write(note)
+        if message and delivery and (text := await self._handle(message, delivery, window)):
+            return Response(self._envelope.reply_to(fields, text), media_type="application/xml")
+        return PlainTextResponse("success")
+
+    async def _handle(self, message: Incoming, delivery: Delivery, window: Window) -> str | None:
+        if delivery.is_fetch:
+            self._post.desk.wake(Lane(SEND, message.address.chat_key))
+        else:
+            await self._post.accept(message)
+        if await self._will_push(window):
+            return None
+        return await passive_reply(self._database, message, delivery, window)
+
+    async def _will_push(self, window: Window) -> bool:
+        if not self._settings.wechat_app_secret:
+            return False
+        app_id = self._settings.wechat_app_id or ""
+        # If the first push is refused, this response is the only way left to reach her.
+        while (allowed := await self._database.read(wechat.may_push, app_id)) is None:
+            if window.used > _FIRST_PUSH_SHARE:
+                return True
+            await window.pause()
+        return allowed
+
+
+def _note_delivery(tx: Connection, message: Incoming, quota: Quota) -> Delivery:
+    is_fetch = asks_for_more(message) and bool(backlog_of(tx, message.address))
+    delivery = wechat.count_delivery(tx, message.id, is_fetch=is_fetch)
+    if delivery.attempt == 1:
+        wechat.renew_quota(tx, message.address.chat_key, quota)
+    if delivery.is_fetch:
+        outbox.release(tx, message.address.chat_key)
+    return delivery
