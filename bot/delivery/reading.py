@@ -1,11 +1,10 @@
 """The first stage, for a message with files: their text joins the message."""
 
-import asyncio
 import time
 
 from bot.channels.channel import TryLater
 from bot.delivery.desk import Desk
-from bot.documents import UnreadableFile, read_text
+from bot.documents import UnreadableFile, read_text_in_background
 from bot.messages import MAX_CHARACTERS, printable
 from bot.school.command import Command, Refusal, Request
 from bot.store import inbox
@@ -49,7 +48,7 @@ async def _text_of_files(request: Request) -> str:
     for attachment in request.message.attachments:
         try:
             data = await request.download(attachment)
-            text = await asyncio.to_thread(read_text, attachment.name, data, MAX_CHARACTERS)
+            text = await read_text_in_background(attachment.name, data, MAX_CHARACTERS)
         except UnreadableFile as error:
             raise Refusal(error.say(request.language)) from None
         except MenoError as error:

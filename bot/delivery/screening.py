@@ -23,6 +23,7 @@ FLOOD = 4
 async def screen(desk: Desk, item: Pending) -> None:
     request, asked = await desk.request_for(item)
     concern = await asyncio.to_thread(screen_text, item.whole_text, desk.services.toolkit.embedder)
+    concern = await safeguarding.weigh(request, concern)
 
     def care(tx: Connection) -> Sequence[Outgoing]:
         messages = safeguarding.respond(tx, request, concern) if concern else []

@@ -65,7 +65,7 @@ def conversation_of(tx: Connection, message: Incoming) -> Conversation:
     return Conversation.model_validate_json(state) if state else message.past or Conversation()
 
 
-def _save(tx: Connection, request: Request, conversation: Conversation) -> None:
+def save(tx: Connection, request: Request, conversation: Conversation) -> None:
     latest = {
         "state": conversation.model_dump_json(exclude_defaults=True),
         "updated_at": time.time(),
@@ -79,7 +79,7 @@ def _save(tx: Connection, request: Request, conversation: Conversation) -> None:
 
 def _record(tx: Connection, request: Request, taught: Taught) -> list[Outgoing]:
     outcome, person = taught.outcome, request.person
-    _save(tx, request, taught.conversation)
+    save(tx, request, taught.conversation)
     for event in outcome.events:
         tx.execute(insert(learning_events), {"person_id": person.id, **vars(event)})
     if person.asked_for_name:
@@ -89,7 +89,7 @@ def _record(tx: Connection, request: Request, taught: Taught) -> list[Outgoing]:
 
 
 def _reset(tx: Connection, request: Request) -> list[Outgoing]:
-    _save(tx, request, conversation_of(tx, request.message).reset())
+    save(tx, request, conversation_of(tx, request.message).reset())
     return request.say("general.reset_done")
 
 

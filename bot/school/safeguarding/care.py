@@ -99,7 +99,7 @@ def _keep_listening(tx: Connection, request: Request) -> None:
     if request.message.private:
         conversation = lessons.conversation_of(tx, request.message)
         conversation.waiting = Waiting(skill="support", question=request.phrase("support.go_on"))
-        lessons._save(tx, request, conversation)
+        lessons.save(tx, request, conversation)
 
 
 def _words(request: Request) -> str:
