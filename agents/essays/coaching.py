@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from agents.essays import lexicon
 from agents.essays.essay import Essay
 from agents.essays.features import RUN_ON, particulars
-from agents.essays.sentences import Sentence, subjects_of
+from agents.essays.sentences import Sentence, count_words, subjects_of
 from agents.essays.slips import GRAMMAR, Slip
 from agents.essays.standouts import Standout, is_claim, standouts, thinnest_claim
 from agents.guards.unfit import is_unfit
@@ -79,10 +79,6 @@ def _opening(sentence: Sentence) -> str:
     return "" if is_unfit(sentence.text) else sentence.excerpt(_OPENING_WORDS)
 
 
-def _size(sentences: Sequence[Sentence]) -> int:
-    return sum(len(sentence.words) for sentence in sentences)
-
-
 def _content_needs(essay: Essay, claim: Sentence | None, grade: int | None) -> Iterator[Point]:
     if (share := essay.share_set_aside("repeat", "filler", "digression")) >= 0.15:
         longest = max((item.sentence for item in essay.set_aside), key=lambda s: len(s.words))
@@ -120,7 +116,7 @@ def _style_needs(essay: Essay) -> Iterator[Point]:
         longest = max(long, key=lambda sentence: len(sentence.words))
         length = len(longest.words) if essay.language == "en" else len(longest.text)
         values = {"quote": _opening(longest), "length": length, "of": essay.language}
-        yield Point("expression", "run_on", 1 + 3 * _size(long) / len(essay.words), values)
+        yield Point("expression", "run_on", 1 + 3 * count_words(long) / len(essay.words), values)
     elif len(sentences) >= 6 and len(essay.words) < 9 * len(sentences):
         yield Point("expression", "choppy", 1.2)
 
@@ -136,10 +132,10 @@ def _style_needs(essay: Essay) -> Iterator[Point]:
 
 def _paragraph_needs(essay: Essay) -> Iterator[Point]:
     paragraphs, size = essay.paragraphs, len(essay.words)
-    longest = max(paragraphs, key=_size, default=[])
+    longest = max(paragraphs, key=count_words, default=[])
     if len(paragraphs) == 1 and size >= 130:
         yield Point("paragraphs", "one_block", min(2.6, 1 + size / 200))
-    elif _size(longest) > max(170, size / 2):
+    elif count_words(longest) > max(170, size / 2):
         yield Point("paragraphs", "long_paragraph", 1.4, {"quote": _opening(longest[0])})
     elif len(paragraphs) >= 6 and 2 * sum(len(lines) == 1 for lines in paragraphs) > len(
         paragraphs

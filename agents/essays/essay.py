@@ -7,7 +7,14 @@ from hashlib import blake2b
 from itertools import groupby
 
 from agents.essays.padding import Reason, SetAside, sift
-from agents.essays.sentences import Sentence, language_of, sentences_of, subjects_of, tidy
+from agents.essays.sentences import (
+    Sentence,
+    count_words,
+    language_of,
+    sentences_of,
+    subjects_of,
+    tidy,
+)
 from agents.essays.slips import Slip, find_slips
 from model.serving.encoders import Embedder
 from prompts import Language
@@ -37,7 +44,7 @@ class Essay:
     @cached_property
     def paragraphs(self) -> list[list[Sentence]]:
         lines = [list(line) for _, line in groupby(self.sentences, lambda s: s.paragraph)]
-        return [line for line in lines if sum(len(s.words) for s in line) >= _SHORTEST_PARAGRAPH]
+        return [line for line in lines if count_words(line) >= _SHORTEST_PARAGRAPH]
 
     @cached_property
     def slips(self) -> list[Slip]:

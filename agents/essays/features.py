@@ -9,7 +9,7 @@ from statistics import fmean, pstdev
 
 from agents.essays import lexicon
 from agents.essays.essay import Essay
-from agents.essays.sentences import Sentence, subjects_of
+from agents.essays.sentences import Sentence, count_words, subjects_of
 from agents.essays.slips import GRAMMAR
 from prompts.language import HAN
 
@@ -49,7 +49,7 @@ def _development(essay: Essay) -> dict[str, float]:
     return {
         "length": math.sqrt(sum(map(len, essay.words))),
         "new_words": math.sqrt(sum(map(len, set(essay.words)))),
-        "ideas": math.log(len(essay.subjects) + 5),
+        "ideas": math.sqrt(len(essay.subjects)),
         "sentences": math.sqrt(len(essay.sentences)),
         "support": math.log1p(support),
         "quotations": math.sqrt(sum(len(_QUOTE.findall(s.text)) for s in essay.sentences)),
@@ -70,7 +70,7 @@ def particulars(sentence: Sentence) -> list[str]:
 
 def _structure(essay: Essay) -> dict[str, float]:
     sentences = essay.sentences
-    sizes = [sum(len(sentence.words) for sentence in lines) for lines in essay.paragraphs]
+    sizes = list(map(count_words, essay.paragraphs))
     edge = max(1, len(sentences) // 5)
     opening, closing = subjects_of(sentences[:edge]), subjects_of(sentences[-edge:])
     return {

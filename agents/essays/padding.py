@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from agents.essays.lexicon import stems
-from agents.essays.sentences import Sentence
+from agents.essays.sentences import Sentence, count_words
 from model.serving.encoders import Embedder
 
 Reason = Literal["instruction", "repeat", "filler", "digression"]
@@ -18,10 +18,10 @@ Reason = Literal["instruction", "repeat", "filler", "digression"]
 # Words in a row. Shorter echoes are honest: a thesis restated, the question's own wording.
 REPEATED_RUN = 14
 DIGRESSION_WORDS = 20
-# The cosine with the body below which an ending digresses: with words in common, and with none.
-UNRELATED, LOOSELY_RELATED = 0.14, 0.3
-# One word carried over from the body outweighs this many new ones.
-_TIE_WEIGHT = 7
+# The cosine with the body below which an ending digresses, even with a word in common.
+_UNRELATED = 0.14
+# How many new words one carried over from the body outweighs: leniently, then strictly.
+_TIE_WEIGHTS = (7, 1000)
 # The encoder reads 128 tokens.
 GIST_WORDS = {"en": 90, "zh": 70}
 
@@ -74,6 +74,8 @@ def sift(
     kept = keep("repeat", _repeats(kept))
     kept = keep("filler", _filler(kept))
     kept = keep("digression", _digressions(kept, embedder))
+    tail = [item.sentence for item in aside if kept and item.sentence.start >= kept[-1].end]
+    kept = keep("filler", _seam(kept, padded_after=count_words(tail) >= DIGRESSION_WORDS))
     return kept, sorted(aside, key=lambda item: item.sentence.start)
 
 
@@ -134,16 +136,18 @@ def _repeats(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
 
 
 def _filler(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
-    """Sentences with no subject, and the nearly empty ones in a run of such sentences."""
+    """Sentences with no subject, and runs of thin ones in which most bring nothing new."""
 
     def thin(sentence: Sentence) -> bool:
         return len(_telling(sentence)) <= 1 + len(sentence.words) // 14
 
+    said: set[str] = set()
     for is_thin, group in groupby(sentences, thin):
         run = list(group)
-        empty = sum(not _telling(sentence) for sentence in run)
-        hollow = is_thin and len(run) >= 3 and 2 * empty >= len(run)
+        stale = sum(_telling(sentence) <= said for sentence in run)
+        hollow = is_thin and len(run) >= 3 and 2 * stale >= len(run)
         for sentence in run:
+            said |= sentence.subjects
             yield sentence, hollow or not sentence.subjects
 
 
@@ -151,15 +155,20 @@ def _digressions(
     sentences: Sequence[Sentence], embedder: Embedder
 ) -> Iterator[tuple[Sentence, bool]]:
     """An ending that shares neither words nor meaning with what went before."""
-    cut = _last_tie(sentences)
-    body, ending = sentences[:cut], sentences[cut:]
-    strays = False
-    if sum(len(sentence.words) for sentence in ending) >= DIGRESSION_WORDS:
-        before, after = (set[str]().union(*map(_telling, part)) for part in (body, ending))
-        vectors = embedder.embed([gist(body), gist(ending)])
-        strays = float(vectors[0] @ vectors[1]) < (UNRELATED if before & after else LOOSELY_RELATED)
+    cuts = dict.fromkeys(_last_tie(sentences, weight) for weight in _TIE_WEIGHTS)
+    cut = next((at for at in cuts if _strays(sentences[:at], sentences[at:], embedder)), None)
     for index, sentence in enumerate(sentences):
-        yield sentence, strays and index >= cut
+        yield sentence, cut is not None and index >= cut
+
+
+def _strays(body: Sequence[Sentence], ending: Sequence[Sentence], embedder: Embedder) -> bool:
+    if count_words(ending) < DIGRESSION_WORDS:
+        return False
+    before, after = (set[str]().union(*map(_telling, part)) for part in (body, ending))
+    # The longer the body, the less likely an honest ending is to use none of its words.
+    unrelated = _UNRELATED if before & after else min(0.5, 0.05 + count_words(body) / 400)
+    vectors = embedder.embed([gist(body), gist(ending)])
+    return float(vectors[0] @ vectors[1]) < unrelated
 
 
 def _telling(sentence: Sentence) -> set[str]:
@@ -167,7 +176,7 @@ def _telling(sentence: Sentence) -> set[str]:
     return sentence.subjects - stems("broad", sentence.language)
 
 
-def _last_tie(sentences: Sequence[Sentence]) -> int:
+def _last_tie(sentences: Sequence[Sentence], tie_weight: int) -> int:
     """Where to cut so that the ending has most new subject words and fewest from the body.
 
     What each word adds to each cut is tallied as running differences, which keeps this linear.
@@ -177,16 +186,26 @@ def _last_tie(sentences: Sequence[Sentence]) -> int:
     for index, sentence in enumerate(sentences):
         for subject in _telling(sentence):
             first = first_use.setdefault(subject, index)
-            start, worth = (0, 1) if first == index else (first + 1, -_TIE_WEIGHT)
+            start, worth = (0, 1) if first == index else (first + 1, -tie_weight)
             changes[start] += worth
             changes[index + 1] -= worth
 
-    total = sum(len(sentence.words) for sentence in sentences)
+    total = count_words(sentences)
     best, best_cut, strangeness, body = 0, len(sentences), changes[0], 0
     for cut in range(1, len(sentences)):
         strangeness += changes[cut]
         body += len(sentences[cut - 1].words)
-        # A story may leave its opening behind, so the ending must be the lesser part.
-        if strangeness > best and total - body <= (body if total > 150 else 3 * body):
+        # A story may leave its opening behind, so a long ending must be the lesser part.
+        if strangeness > best and total - body <= max(body, min(3 * body, 120)):
             best, best_cut = strangeness, cut
     return best_cut
+
+
+def _seam(sentences: Sequence[Sentence], padded_after: bool) -> Iterator[tuple[Sentence, bool]]:
+    """Padding's first sentence runs on from her last, if that had no full stop."""
+    yield from ((sentence, False) for sentence in sentences[:-1])
+    for last in sentences[-1:]:
+        starts = [start.start() for start in _UNMARKED_START.finditer(last.text)]
+        cut = starts[-1] if starts and padded_after else len(last.text)
+        yield last.part(0, cut), False
+        yield last.part(cut, len(last.text)), True

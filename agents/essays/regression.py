@@ -16,19 +16,21 @@ _LEVEL = 3.0
 _TRUST = 0.12
 _LEANING = 0.25
 _ASPECT = 0.1
-_MEASURE = 0.04
+_MEASURE = 0.03
 _INTERACTION = 0.5
 MEANING = 0.2
-WORDING = 0.8
-_NOISE = 0.55
+WORDING = 0.65
+_NOISE = 0.62
 # How closely the prior alone is expected to follow a teacher.
 _CORRELATION = 0.8
 # Content against grammar and conventions, in the order of ASPECTS.
 _LEAN = np.array([1, 0, 0, 0, -1, -0.5])
 # The standard deviation of the prior's score within a class.
 PRIOR_SPREAD = 0.6
-_REACH = 3.0
-_FARTHEST = 3.5
+_REACH = 2.5
+# Rounding to her scale, and stopping at its ends, takes back a little of the spread.
+_OVERSHOOT = 1.05
+_FARTHEST = 4.0
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Regression:
         # A regression hedges towards the mean and a teacher does not, so scores are stretched
         # to her spread. What each marked essay would score unseen shows by how much.
         unseen = targets - pull / np.diag(precision)
-        stretch = spread / max(unseen.std(), 0.4)
+        stretch = _OVERSHOOT * spread / max(unseen.std(), 0.4)
         calibration = np.array([marks.mean() - stretch * unseen.mean(), stretch])
         return cls(measures, direction, pull, calibration)
 

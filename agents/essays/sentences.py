@@ -80,6 +80,10 @@ class Sentence:
         return opening[:comma] if comma > len(opening) / 2 else opening
 
 
+def count_words(sentences: Sequence[Sentence]) -> int:
+    return sum(len(sentence.words) for sentence in sentences)
+
+
 def subjects_of(sentences: Sequence[Sentence]) -> set[str]:
     return {subject for sentence in sentences for subject in sentence.subjects}
 

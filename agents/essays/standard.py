@@ -13,12 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from agents.essays.essay import Essay
 from agents.essays.evidence import Evidence
 from agents.essays.prior import ASPECTS, Aspect, Vector, prior
 from agents.essays.regression import MEANING, PRIOR_SPREAD, WORDING, Regression
 from agents.essays.rubric import Rubric, built_in
 from agents.essays.scale import Scale
-from agents.essays.wording import BUCKETS, likenesses
+from agents.essays.wording import BUCKETS, likenesses, subject_buckets
 from prompts import Language
 
 FEWEST_MARKS = 5
@@ -26,6 +27,8 @@ ENOUGH_MARKS = 20
 _FOLDS = 10
 # In standard deviations. Padding that went unseen cannot earn more than what was seen costs.
 _PADDING_COST = 1.5
+# Many honest essays have a sentence that says nothing.
+_ALLOWED = 0.04
 # The prior describes this school year, and a year's progress is about this many deviations.
 _TYPICAL_GRADE, _A_YEAR = 9, 0.25
 
@@ -43,6 +46,8 @@ class Learned:
     regression: Regression
     meaning: Vector
     wording: NDArray[np.float16]
+    # What a subject word is worth, by its bucket.
+    ideas: NDArray[np.float16]
     spread: float
 
 
@@ -89,7 +94,8 @@ class Standard:
         if len(marks) < FEWEST_MARKS or marks.min() == marks.max():
             return self, []
         essays = [evidence for evidence, _ in marked]
-        measures = np.array([evidence.measures for evidence in essays])
+        worths, ideas = _key_ideas([evidence.essay for evidence in essays])
+        measures = np.array(list(map(_with_ideas, essays, worths)))
         meanings = np.array([evidence.meaning for evidence in essays], float)
         likeness = MEANING**2 * meanings @ meanings.T
         likeness += WORDING**2 * likenesses([evidence.wording for evidence in essays])
@@ -104,7 +110,8 @@ class Standard:
         for evidence, pull in zip(essays, regression.pull, strict=True):
             wording[evidence.wording.buckets] += WORDING**2 * pull * evidence.wording.weights
         meaning = MEANING**2 * regression.pull @ meanings
-        learned = Learned(regression, meaning, wording.astype(np.float16), float(marks.std(ddof=1)))
+        spread = float(marks.std(ddof=1))
+        learned = Learned(regression, meaning, wording.astype(np.float16), ideas, spread)
         taught = replace(self, learned=learned)
 
         held_out = np.empty(len(marks))
@@ -123,8 +130,10 @@ class Standard:
         if self.learned and self.knows(evidence):
             learned, (buckets, weights) = self.learned, evidence.wording
             pull = learned.meaning @ evidence.meaning + learned.wording[buckets] @ weights
-            points = learned.regression.predict(basis, evidence.measures[None], np.array([pull]))[0]
-            aspects = basis.aspects @ (evidence.measures - learned.regression.marked.mean(axis=0))
+            worth = learned.ideas[subject_buckets(evidence.essay)].sum(dtype=float)
+            measures = _with_ideas(evidence, worth)
+            points = learned.regression.predict(basis, measures[None], np.array([pull]))[0]
+            aspects = basis.aspects @ (measures - learned.regression.marked.mean(axis=0))
         else:
             aspects = np.minimum(basis.aspects @ evidence.measures, 2.0)
             behind = _A_YEAR * (_TYPICAL_GRADE - min(grade or _TYPICAL_GRADE, 12))
@@ -142,7 +151,7 @@ class Standard:
     def _settle(self, evidence: Evidence, points: float) -> float:
         if not evidence.is_readable:
             return self.scale.lowest
-        cost = _PADDING_COST * self.spread * evidence.essay.share_set_aside()
+        cost = _PADDING_COST * self.spread * max(0, evidence.essay.share_set_aside() - _ALLOWED)
         return self.scale.nearest(min(float(points), self.scale.highest) - cost)
 
     def _traits(self, evidence: Evidence, overall: float, aspects: Vector) -> dict[str, float]:
@@ -166,6 +175,7 @@ class Standard:
                 **vars(learned.regression),
                 meaning=learned.meaning,
                 wording=learned.wording,
+                ideas=learned.ideas,
                 spread=learned.spread,
             )
             arrays = b64encode(buffer.getvalue()).decode()
@@ -181,10 +191,32 @@ class Standard:
         learned = None
         if stored.arrays:
             arrays = dict(np.load(BytesIO(b64decode(stored.arrays))))
-            meaning, wording, spread = map(arrays.pop, ("meaning", "wording", "spread"))
+            meaning, wording, ideas, spread = map(
+                arrays.pop, ("meaning", "wording", "ideas", "spread")
+            )
             if (meaning.shape, arrays["direction"].shape) == (
                 like.meaning.shape,
                 like.measures.shape,
             ):
-                learned = Learned(Regression(**arrays), meaning, wording, float(spread))
+                learned = Learned(Regression(**arrays), meaning, wording, ideas, float(spread))
         return cls(stored.language, stored.scale, stored.rubric, learned)
+
+
+def _key_ideas(marked: Sequence[Essay]) -> tuple[Vector, NDArray[np.float16]]:
+    """The worth of each marked essay's subject words, and of any subject word.
+
+    A word that the class uses is what the task calls for; an essay's own use of it is not counted.
+    """
+    subjects = list(map(subject_buckets, marked))
+    users = np.bincount(np.concatenate(subjects), minlength=BUCKETS)
+    worths = np.array([np.sqrt(users[own] - 1).sum() for own in subjects])
+    # So that the average word is worth one, as every word is without marks.
+    unit = sum(map(len, subjects)) / (worths.sum() or 1)
+    return worths * unit, (np.sqrt(users) * unit).astype(np.float16)
+
+
+def _with_ideas(evidence: Evidence, worth: float) -> Vector:
+    basis, measures = prior(evidence.essay.language), evidence.measures.copy()
+    at = basis.names.index("ideas")
+    measures[at] = (np.sqrt(worth) - basis.typical[at]) / basis.spread[at]
+    return measures

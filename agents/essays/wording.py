@@ -41,6 +41,10 @@ def wording(essay: Essay) -> Wording:
     return Wording(buckets, (weights / np.linalg.norm(weights)).astype(np.float32))
 
 
+def subject_buckets(essay: Essay) -> NDArray[np.uint16]:
+    return np.unique(_codes(list(essay.subjects)).astype(np.uint16))
+
+
 def likenesses(wordings: Sequence[Wording]) -> NDArray[np.float64]:
     """The cosine of every pair, a slice of the buckets at a time to bound the memory."""
     cosines = np.zeros((len(wordings), len(wordings)))
