@@ -29,8 +29,11 @@ class Feedback:
         return paragraphs(
             *(self._say("best", standout=self.standout(each)) for each in best),
             self.scores(),
-            self._say("priorities", points=self.priorities()),
+            self.advice(),
         )
+
+    def advice(self) -> str:
+        return self._say("priorities", points=self.priorities())
 
     def scores(self) -> str:
         scale = self.standard.scale
@@ -53,12 +56,20 @@ class Feedback:
     def remarks(self, remarks: Sequence[Remark]) -> str:
         return self._say("remarks", remarks=remarks) if remarks else ""
 
-    def comment(self, side: Side) -> str:
+    def comment(self, side: Side, with_priorities: bool = True) -> str:
         """What works on one side of the essay, then what to do next."""
         strengths = [point for point in self.coaching.strengths if point.side == side]
         needs = [point for point in self.coaching.needs if point.side == side]
         shown = [point for point in needs[:4] if point.urgency >= 0.6] or needs[:1]
+        if not with_priorities:
+            shown = [point for point in shown if point not in self.coaching.priorities]
         return "\n".join(point.say(self.language) for point in [*strengths, *shown])
+
+    def sides(self, with_priorities: bool = True) -> str:
+        comments = {side: self.comment(side, with_priorities) for side in SIDES}
+        return paragraphs(
+            *(self._say("side", side=side, comment=said) for side, said in comments.items() if said)
+        )
 
     def whole(self) -> str:
         traits = self.score.traits
@@ -80,7 +91,7 @@ class Feedback:
         others = list(map(self.standout, self.coaching.standouts[1:]))
         return paragraphs(
             self._say("whole", comment=self.whole()),
-            *(self._say("side", side=side, comment=self.comment(side)) for side in SIDES),
+            self.sides(),
             self._say("standouts", standouts=others) if others else "",
             self._say("next_levels", levels=next_levels) if next_levels else "",
         )

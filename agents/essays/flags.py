@@ -23,10 +23,12 @@ Flag = Literal[
     "doubtful",
 ]
 
-_PADDED = 0.25
+_PADDED = 0.3
 # Fewer essays than this do not show what the topic is.
 _FEWEST_FOR_A_TOPIC = 6
 _KEY_WORDS = 20
+# The two shortfalls together: half the usual closeness and half the usual key words is 1.
+_OFF_TOPIC_GAP = 0.92
 _COPIED = 0.5
 
 
@@ -80,11 +82,10 @@ def off_topic(
         [sum(users[w] for w in key_words if w in own) / np.sqrt(len(own) + 10) for own in subjects]
     )
     gap = _shortfall(closeness, core) + _shortfall(coverage, core)
-    far = gap > max(_OFF_TOPIC_GAP, 2.2 * np.quantile(gap[seeds], 0.6))
+    # A short essay strays by chance, and a batch on many topics strays throughout.
+    allowed = np.array([_OFF_TOPIC_GAP + 6 / (len(own) + 2) for own in subjects])
+    far = gap > np.maximum(allowed, 2.1 * np.quantile(gap[seeds], 0.75))
     return astray | set(map(int, np.flatnonzero(far)))
-
-
-_OFF_TOPIC_GAP = 1.0
 
 
 def _shortfall(values: Vector, core: Collection[int]) -> Vector:

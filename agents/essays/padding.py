@@ -136,7 +136,7 @@ def _repeats(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
 
 
 def _filler(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
-    """Sentences with no subject, and runs of thin ones in which most bring nothing new."""
+    """Sentences with no subject, and thin runs that are half empty or bring nothing new."""
 
     def thin(sentence: Sentence) -> bool:
         return len(_telling(sentence)) <= 1 + len(sentence.words) // 14
@@ -144,8 +144,9 @@ def _filler(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
     said: set[str] = set()
     for is_thin, group in groupby(sentences, thin):
         run = list(group)
+        empty = sum(not _telling(sentence) for sentence in run)
         stale = sum(_telling(sentence) <= said for sentence in run)
-        hollow = is_thin and len(run) >= 3 and 2 * stale >= len(run)
+        hollow = is_thin and len(run) >= 3 and (2 * empty >= len(run) or stale == len(run))
         for sentence in run:
             said |= sentence.subjects
             yield sentence, hollow or not sentence.subjects

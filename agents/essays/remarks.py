@@ -9,7 +9,7 @@ import re
 from typing import Literal
 
 from langchain_core.messages import HumanMessage, SystemMessage
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
 from agents.essays.coaching import Coaching
 from agents.essays.essay import Essay
@@ -46,6 +46,9 @@ class Remark(BaseModel):
     job: Job
     quote: str
     comment: str
+
+
+REMARKS = TypeAdapter(list[Remark])
 
 
 async def can_remark(model: ChatModel, essay: Essay, language: Language) -> bool:

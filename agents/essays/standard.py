@@ -184,6 +184,10 @@ class Standard:
         )
         return stored.model_dump_json()
 
+    @staticmethod
+    def has_learned(text: str) -> bool:
+        return _Stored.model_validate_json(text).arrays is not None
+
     @classmethod
     def loads(cls, text: str, like: Evidence) -> Self:
         """What was learned with other measures or another encoder than `like` has is left out."""

@@ -1,0 +1,161 @@
+"""`/mark`: each message adds to the class's pile, and gets the sheet and the report back."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from agents.essays.evidence import examine
+from agents.essays.feedback import paragraphs
+from agents.essays.problem import MarkingProblem
+from agents.outcome import Button
+from bot.marking import pile as piles
+from bot.marking.instructions import apply, read_instructions
+from bot.marking.marking import (
+    Marked,
+    Paper,
+    add_remarks,
+    mark_essays,
+    untaught_standard,
+    usual_language,
+)
+from bot.marking.marks import Given
+from bot.marking.pile import Pile
+from bot.marking.report import as_html, trust
+from bot.marking.sheet import as_xlsx
+from bot.marking.submissions import check_batch, files_in
+from bot.messages import File, Outgoing
+from bot.school import people
+from bot.school.command import Answer, Refusal, Request
+from bot.school.people import Person, SchoolClass
+from prompts import phrase
+
+
+async def mark(request: Request) -> Answer:
+    try:
+        return await _mark(request)
+    except MarkingProblem as problem:
+        raise Refusal(problem.say(request.language)) from None
+
+
+async def _mark(request: Request) -> Answer:
+    school_class, text = request.taught_class(request.argument.strip())
+    instructions = read_instructions(text)
+    database = request.services.database
+    pupils = await database.read(people.pupils_of, [school_class.id])
+    stored = await database.read(piles.load, school_class.id)
+    files = []
+    for attachment in request.message.attachments:
+        files += files_in(attachment.name, await request.download(attachment))
+        await request.show(request.phrase("marking.reading", count=len(files)))
+    pile, notes = await asyncio.to_thread(apply, stored, instructions, files, pupils)
+
+    if pile.entries or (files and "rubric" not in instructions.said):
+        marked = await _score(request, pile)
+        if "comments" in instructions.said:
+            notes += await _remark(request, school_class, pile, marked)
+        marked.notes.extend(notes)
+        replies = await asyncio.to_thread(_results, request, school_class, pile, marked, pupils)
+    else:
+        replies = request.say("marking.usage", noted=bool(instructions.said))
+
+    def commit(tx: Connection) -> list[Outgoing]:
+        piles.save(tx, school_class.id, pile)
+        return replies
+
+    return Answer(commit)
+
+
+async def _score(request: Request, pile: Pile) -> Marked:
+    submissions, embedder = pile.submissions, request.services.toolkit.embedder
+    check_batch(submissions)
+    marks = {each.id: Given(each.id, each.mark, each.id) for each in submissions if each.mark}
+    untaught = untaught_standard(pile.task, marks, usual_language(submissions))
+    evidence = {}
+    for done, each in enumerate(submissions):
+        await request.show(request.phrase("marking.scoring", done=done, count=len(submissions)))
+        if not each.problem:
+            evidence[each.id] = await asyncio.to_thread(examine, each.text, embedder)
+    marked = await asyncio.to_thread(
+        mark_essays, submissions, evidence, marks, untaught, pile.task, embedder
+    )
+    for paper in marked.papers:
+        paper.remarks = pile.entries[paper.submission.id].remarks or []
+    return marked
+
+
+async def _remark(
+    request: Request, school_class: SchoolClass, pile: Pile, marked: Marked
+) -> list[MarkingProblem]:
+    """Each is stored as it comes, so a turn that is run again goes on where it stopped."""
+    entries = pile.entries
+
+    async def keep(paper: Paper) -> None:
+        entries[paper.submission.id].remarks = paper.remarks
+        await request.services.database.write(
+            piles.save_remarks, school_class.id, paper.submission, paper.remarks
+        )
+        done = sum(entry.remarks is not None for entry in entries.values())
+        await request.show(request.phrase("marking.remarking", done=done, count=len(entries)))
+
+    waiting = [paper for paper in marked.papers if entries[paper.submission.id].remarks is None]
+    return await add_remarks(waiting, request.services.toolkit.model, keep)
+
+
+def _results(
+    request: Request,
+    school_class: SchoolClass,
+    pile: Pile,
+    marked: Marked,
+    pupils: Sequence[Person],
+) -> list[Outgoing]:
+    """Also readies, in the pile, what `/approve` would send."""
+    standard, by_id = marked.batch.standard, {pupil.id: pupil for pupil in pupils}
+    pile.standard = standard.dumps()
+    for paper in marked.papers:
+        entry = pile.entries[paper.submission.id]
+        pupil = by_id.get(entry.pupil_id or 0)
+        paper.pupil = pupil.name if pupil else ""
+        entry.score = "" if paper.score is None else standard.scale.show(paper.score)
+        entry.held = bool(paper.flags) and not paper.by_teacher
+        entry.feedback = _for_pupil(paper, entry.score, pupil) if pupil and entry.score else ""
+
+    matched = {entry.pupil_id for entry in pile.entries.values()}
+    summary = request.phrase(
+        "marking.summary",
+        count=len(marked.papers),
+        trust=trust(marked, request.language),
+        suggested=marked.batch.suggested,
+        flagged=[paper for paper in marked.papers if paper.flags],
+        unmatched=[paper.submission.id for paper in marked.papers if not paper.pupil],
+        absent=[pupil.name for pupil in pupils if pupil.id not in matched],
+        notes=[note.say(request.language) for note in marked.notes],
+    )
+    buttons = []
+    if len(request.person.teaches) == 1 and any(e.remarks is None for e in pile.entries.values()):
+        buttons.append(Button(request.phrase("marking.comments_button"), "/mark comments"))
+    files = {
+        "sheet": File(name="marks.xlsx", content=as_xlsx(marked)),
+        "report": File(name="report.html", content=as_html(marked, request.language)),
+    }
+    return [
+        request.reply(summary, buttons),
+        *(
+            request.reply(request.phrase(f"marking.{kind}", name=school_class.name), file=file)
+            for kind, file in files.items()
+        ),
+    ]
+
+
+def _for_pupil(paper: Paper, score: str, pupil: Person) -> str:
+    if paper.feedback is None:
+        return phrase("marking.your_mark", pupil.language or "en", score=score)
+    # The model's remarks are in the essay's language whatever hers is.
+    feedback = replace(paper.feedback, language=pupil.language or paper.feedback.language)
+    return paragraphs(
+        phrase("marking.returned", feedback.language),
+        feedback.opening(),
+        feedback.remarks(paper.remarks),
+        feedback.sides(with_priorities=False),
+    )
