@@ -8,8 +8,8 @@ from agents.essays.lexicon import is_english
 from agents.essays.sentences import tagged
 
 _FEWEST_WORDS = 12
-# In nats a word. Beginners' English is near 1, and shuffled English is below 0.
-_NO_FIT = 0.1
+# In nats a word. A beginner's English is seldom below 0, and shuffled English is near -1.
+_NO_FIT = -0.3
 
 _STOPS = frozenset("，。！？；：、")
 _PARTICLES = frozenset("的了着地吗呢吧")
