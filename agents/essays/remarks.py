@@ -22,7 +22,7 @@ from prompts import Language, Switches, render
 
 Job = Literal["praise", "question"]
 
-_QUOTED = re.compile(r"[\"“「『«`]([^\"”」』»`]*)|(?<!\w)['‘]([^'’]*)")
+_QUOTED = re.compile(r"[\"“「『«`]([^\"”」』»`]*).?|(?<!\w)['‘]((?:[^'’]|['’](?=\w))*).?")
 _NOT_A_REMARK = re.compile(
     r"""
       \b(?:rewrit|rewrot|revis|version|instead|try\b|here\ is|here's|could\ (?:say|write|read))

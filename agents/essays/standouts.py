@@ -53,7 +53,7 @@ def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
         sentence
         for sentence in _quotable(essay)
         if sentence != besides
-        and 6 <= len(sentence.words) <= 26
+        and 5 <= len(sentence.words) <= 26
         and len(sentence.subjects) >= 2
         and not sentence.text.endswith(("?", "？"))
         and not any(finder.search(sentence.text) for finder in support)

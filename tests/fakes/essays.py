@@ -8,7 +8,7 @@ class dug up the corner of our playground last spring, most of us had never held
 
 The first lesson was patience. Seeds cannot be hurried, and for three weeks we watered a patch of \
 bare earth. When the first radish finally appeared, the whole class crowded around it as if it \
-were a newborn animal. Waiting is good for children.
+were a newborn animal. Waiting is important for children.
 
 The second lesson was science. For example, our tomatoes turned yellow in June, and we had to \
 discover why. We tested the soil, compared two beds, and learned that the plants were starved of \

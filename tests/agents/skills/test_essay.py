@@ -71,12 +71,11 @@ async def test_her_score_is_shown_before_the_model_is_asked(dialogue, model):
 
 
 async def test_a_remark_about_the_sentence_follows_what_was_shown(dialogue, model):
-    question = "What did waiting teach the children in your class?"
+    question = "What did waiting teach the children?"
     model.always_say({"comment": question})
     mei = dialogue()
-    essay = STRONG.replace("is good for", "is important for").replace("should", "could")
 
-    reply = (await hands_in(mei, essay)).outcome.text
+    reply = (await hands_in(mei, STRONG)).outcome.text
 
     assert reply.startswith(mei.drafts[0])
     assert f"> Waiting is important for children.\n{question}" in reply

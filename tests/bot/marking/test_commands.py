@@ -22,6 +22,11 @@ def zipped(essays):
     return "essays.zip"
 
 
+def saved(name, text):
+    Path(name).write_text(text)
+    return name
+
+
 def sheet_of(heard):
     files = {m.reply.file.name: m.reply.file.content for m in heard.messages if m.reply.file}
     assert set(files) == {"marks.xlsx", "report.html"}
@@ -69,9 +74,8 @@ async def test_from_a_zip_to_her_standard_to_the_pupils(school):
 
 async def test_a_chinese_class_is_matched_by_roster_and_by_hand(school):
     teacher, *_ = await school.with_class(pupils=("王芳", "李明"))
-    Path("名单.csv").write_text("学号,姓名\n1,王芳\n")
     await teacher.says("/批改", file=zipped({"01": STRONG_ZH, "02": WEAK_ZH}))
-    await teacher.says("/批改", file="名单.csv")
+    await teacher.says("/批改", file=saved("名单.csv", "学号,姓名\n1,王芳\n"))
     await teacher.says("/批改 对应 02 = 李明\n李明 61")
 
     approved = await teacher.says("/批准 李明")
