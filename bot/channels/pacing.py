@@ -8,7 +8,7 @@ class Pace:
     """One send every `seconds` for each key, after a first `burst`. Idle keys take no memory."""
 
     def __init__(self, seconds: float, burst: int = 1) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._credit = seconds * (burst - 1)
         # When each key will have paid off all its sends.
         self._clear_at: dict[str, float] = {}
@@ -21,7 +21,7 @@ class Pace:
     async def wait(self, key: str = "") -> None:
         """Take the next place in the key's line, and wait for it."""
         delay = self.delay(key)
-        self._set(key, max(self._clear_at.get(key, 0.0), time.monotonic()) + self._seconds)
+        self._set(key, max(self._clear_at.get(key, 0.0), time.monotonic()) + self.seconds)
         if delay:
             await asyncio.sleep(delay)
 

@@ -14,7 +14,7 @@ class Driver(Protocol):
     carries_files: bool
 
     def __init__(self, meno_url: str, speed: float = 1) -> None:
-        """Meno will listen at `meno_url`. Rate limits run `speed` times as fast as the real ones."""
+        """Meno will listen at `meno_url`. Rate limits run at `speed` times their real pace."""
 
     def __enter__(self) -> Self:
         """Start the fake, in a thread of its own."""

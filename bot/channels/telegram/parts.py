@@ -1,0 +1,72 @@
+"""A reply as Telegram messages. Styles travel as entities, so no text is ever parsed as markup."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity
+
+from agents.outcome import Button
+from bot.channels.markup import Span, Style, parse, split, text_of, utf8_length, utf16_length
+from bot.messages import File, Reply
+
+MAX_TEXT_UNITS = 4096
+MAX_ENTITIES = 100
+MAX_BUTTON_BYTES = 64
+# Longer labels are cut short on a phone when they share a row.
+ROW_CHARACTERS = 30
+
+_ENTITY_TYPES = {
+    Style.QUOTE: MessageEntity.BLOCKQUOTE,
+    Style.BOLD: MessageEntity.BOLD,
+    Style.CODE: MessageEntity.CODE,
+    Style.BLOCK: MessageEntity.PRE,
+}
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    entities: tuple[MessageEntity, ...] = ()
+    keyboard: InlineKeyboardMarkup | None = None
+
+
+Part = Text | File
+
+
+def parts_of(reply: Reply) -> list[Part]:
+    spans = parse(reply.text)
+    # A keyboard needs a text to hang from.
+    offered = reply.buttons if text_of(spans).strip() else ()
+    pressable = [each for each in offered if 0 < utf8_length(each.command) <= MAX_BUTTON_BYTES]
+    typed = [f"\n{each.label}: {each.command}" for each in reply.buttons if each not in pressable]
+    texts = texts_of([*spans, *map(Span, typed)])
+    if pressable:
+        texts[-1] = replace(texts[-1], keyboard=_keyboard(pressable))
+    return [*texts, reply.file] if reply.file else [*texts]
+
+
+def texts_of(spans: Sequence[Span]) -> list[Text]:
+    return [Text(text_of(part), tuple(_entities(part))) for part in split(spans, _fits)]
+
+
+def _keyboard(buttons: Sequence[Button]) -> InlineKeyboardMarkup:
+    keys = [InlineKeyboardButton(each.label, callback_data=each.command) for each in buttons]
+    if len(keys) <= 5 and sum(len(each.label) for each in buttons) <= ROW_CHARACTERS:
+        return InlineKeyboardMarkup.from_row(keys)
+    return InlineKeyboardMarkup.from_column(keys)
+
+
+def _fits(part: Sequence[Span]) -> bool:
+    most_entities = sum(len(span.style) for span in part)
+    return most_entities <= MAX_ENTITIES and utf16_length(text_of(part)) <= MAX_TEXT_UNITS
+
+
+def _entities(part: Sequence[Span]) -> Iterator[MessageEntity]:
+    for style, kind in _ENTITY_TYPES.items():
+        offset = 0
+        for shared, run in groupby(part, key=lambda span: span.style & style):
+            length = utf16_length(text_of(list(run)))
+            if shared:
+                yield MessageEntity(kind, offset, length)
+            offset += length

@@ -1,0 +1,208 @@
+"""Sending within the rate limits. A reply may give up its styles or topic, but not its words."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+
+from telegram import Bot, LinkPreviewOptions
+from telegram.constants import ChatAction
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Forbidden,
+    InvalidToken,
+    RetryAfter,
+    TelegramError,
+    TimedOut,
+)
+
+from bot.channels.channel import MaybeSent, TryLater, Undeliverable
+from bot.channels.markup import parse
+from bot.channels.pacing import Pace
+from bot.channels.telegram.api import says, seconds_to_wait, went_unanswered
+from bot.channels.telegram.parts import Part, Text, texts_of
+from bot.messages import Address, File
+
+RETRY_SECONDS = 2.0
+# A longer wait is spent in the outbox, where it holds no worker.
+LONGEST_WAIT_SECONDS = 5.0
+# The reply waits for a preview that is on its way.
+PREVIEW_TIMEOUT_SECONDS = 5.0
+
+# A preview would show pupils a page that nobody has looked at.
+_NO_LINK_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+class Sender:
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        # The limits: one message a second in a chat, 20 a minute in a group, 30 a second in all.
+        self._chats = Pace(1.0)
+        self._groups = Pace(3.5, burst=3)
+        self._everyone = Pace(1 / 27, burst=3)
+        self._line = asyncio.Lock()
+        # Typing and drafts, which are dropped when the bot is busy.
+        self._passing = Pace(1 / 20, burst=20)
+        self._floods = Pace(0)
+        self._has_drafts = True
+
+    async def send(self, address: Address, part: Part, draft: str | None) -> None:
+        if (wait := self._delay(address)) > LONGEST_WAIT_SECONDS:
+            raise TryLater(wait)
+        async with self._failures_told(address):
+            overwritten = isinstance(part, Text) and await self._overwrite(address, part, draft)
+            if not overwritten:
+                await self._post(address, part)
+
+    async def show_typing(self, address: Address) -> None:
+        if await self._may_pass(address):
+            with suppress(TelegramError):
+                await self._bot.send_chat_action(
+                    address.chat,
+                    ChatAction.TYPING,
+                    message_thread_id=_topic(address),
+                    read_timeout=PREVIEW_TIMEOUT_SECONDS,
+                )
+
+    async def preview(
+        self, address: Address, turn: int, markup: str, draft: str | None
+    ) -> str | None:
+        texts = texts_of(parse(markup))
+        if not texts:
+            return draft
+        async with self._failures_told(address):
+            if self._has_drafts and not draft and not _is_group(address):
+                await self._show_draft(address, turn, texts[0])
+                return None
+            if self._delay(address) or self._everyone.delay():
+                return draft
+            if await self._overwrite(address, texts[0], draft):
+                return draft
+            return await self._post(address, texts[0])
+
+    async def _show_draft(self, address: Address, turn: int, part: Text) -> None:
+        if not await self._may_pass(address):
+            return
+        try:
+            await self._bot.send_message_draft(
+                int(address.chat),
+                turn,
+                part.text,
+                message_thread_id=_topic(address),
+                entities=part.entities or None,
+                read_timeout=PREVIEW_TIMEOUT_SECONDS,
+            )
+        except (BadRequest, InvalidToken):
+            # An older Bot API server has no drafts. Its 404 is raised as InvalidToken.
+            self._has_drafts = False
+
+    async def _overwrite(self, address: Address, part: Text, draft: str | None) -> bool:
+        """Whether the message `draft` now shows the part."""
+        if draft is None:
+            return False
+        try:
+            async with self._turn_to_send(address):
+                await self._bot.edit_message_text(
+                    part.text,
+                    address.chat,
+                    int(draft),
+                    entities=part.entities or None,
+                    reply_markup=part.keyboard,
+                    link_preview_options=_NO_LINK_PREVIEW,
+                )
+        except (BadRequest, ChatMigrated, InvalidToken) as refusal:
+            return says(refusal, "not modified")
+        except TimedOut:
+            # An edit, unlike a send, can be repeated without harm.
+            raise TryLater(RETRY_SECONDS) from None
+        return True
+
+    async def _post(self, address: Address, part: Part) -> str:
+        """Returns the new message's id."""
+        try:
+            async with self._turn_to_send(address):
+                return await self._post_once(address, part)
+        except ChatMigrated as moved:
+            address = address.model_copy(update={"chat": str(moved.new_chat_id)})
+        except BadRequest as refusal:
+            if address.thread and (says(refusal, "thread not found") or says(refusal, "topic")):
+                address = address.model_copy(update={"thread": None})
+            elif isinstance(part, Text) and part.entities:
+                part = replace(part, entities=())
+            elif isinstance(part, Text) and part.keyboard:
+                part = replace(part, keyboard=None)
+            else:
+                raise
+        return await self._post(address, part)
+
+    async def _post_once(self, address: Address, part: Part) -> str:
+        if isinstance(part, File):
+            sent = await self._bot.send_document(
+                address.chat, part.content, filename=part.name, message_thread_id=_topic(address)
+            )
+        else:
+            sent = await self._bot.send_message(
+                address.chat,
+                part.text,
+                entities=part.entities or None,
+                reply_markup=part.keyboard,
+                message_thread_id=_topic(address),
+                link_preview_options=_NO_LINK_PREVIEW,
+            )
+        return str(sent.message_id)
+
+    def _delay(self, address: Address) -> float:
+        return max(pace.delay(address.chat) for pace in (self._floods, self._chats, self._groups))
+
+    async def _may_pass(self, address: Address) -> bool:
+        if self._floods.delay(address.chat) or self._everyone.delay() or self._passing.delay():
+            return False
+        await self._passing.wait()
+        return True
+
+    @asynccontextmanager
+    async def _turn_to_send(self, address: Address) -> AsyncIterator[None]:
+        await self._floods.wait(address.chat)
+        if _is_group(address):
+            await self._groups.wait(address.chat)
+        await self._chats.wait(address.chat)
+        # One at a time, or all who slept through a busy moment would wake and send together.
+        async with self._line:
+            await self._everyone.wait()
+        try:
+            yield
+        finally:
+            # Telegram counts from a message's arrival, however long it stood in line here.
+            self._chats.pause(address.chat, self._chats.seconds)
+
+    @asynccontextmanager
+    async def _failures_told(self, address: Address) -> AsyncIterator[None]:
+        """Raises those of `bot.channels.channel` instead, as Telegram's may hold the token."""
+        try:
+            yield
+        except RetryAfter as flood:
+            self._floods.pause(address.chat, seconds_to_wait(flood))
+            raise TryLater(seconds_to_wait(flood)) from None
+        except (BadRequest, Forbidden):
+            raise Undeliverable from None
+        except TelegramError as error:
+            # A dropped connection is an outage, and uses up no attempt, if the next one fails too.
+            if went_unanswered(error) and (isinstance(error, TimedOut) or await self._is_up()):
+                raise MaybeSent from None
+            raise TryLater(RETRY_SECONDS) from None
+
+    async def _is_up(self) -> bool:
+        try:
+            await self._bot.get_me()
+        except TelegramError:
+            return False
+        return True
+
+
+def _is_group(address: Address) -> bool:
+    return address.chat.startswith("-")
+
+
+def _topic(address: Address) -> int | None:
+    return int(address.thread) if address.thread else None
