@@ -13,7 +13,8 @@ _CONCLUDES = re.compile(
     r"|所以|因此|答案|答:|不对|应该是",
     re.IGNORECASE,
 )
-_REASON = re.compile(r"\b(?:because|since|as|check\w*|cos|cuz)\b|因为|检验|验算", re.IGNORECASE)
+_REASON = re.compile(r"\b(?:because|since|check\w*|cos|cuz)\b|因为|检验|验算", re.IGNORECASE)
+_ASIDE = re.compile(r"(?:to )?check|检验|验算|(?:because|since|因为)[^,]*$", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\bnot|n't(?: be)?|instead of|rather than|不是|而非) ?$", re.IGNORECASE)
 _LISTED = re.compile(
     r"\w{0,12}? ?(?:[,;?、/~]|or|and|maybe|perhaps|或者?|还是|也许|可能|是|[ ])+", re.I
@@ -51,9 +52,9 @@ def stated_answer(
 
 
 def _weight(sentence: Sentence, parts: list[Part], problem: Problem) -> tuple[bool, bool, bool]:
-    aside = _REASON.match(sentence.text) and not _CONCLUDES.search(sentence.text)
+    aside = _ASIDE.match(sentence.text) and not _CONCLUDES.search(sentence.text)
     numbers = [found.value for found in sentence.expressions]
-    retells = len(numbers) > 1 and problem.usable.issuperset(numbers)
+    retells = len(numbers) > 1 and problem.usable.issuperset(numbers) and "=" not in sentence.text
     named = any(part.name in problem.unknowns for part in parts)
     return not aside and not retells, bool(_CUE.search(sentence.text)), named
 
@@ -76,26 +77,41 @@ def _offered(sentence: Sentence, problem: Problem, size: int) -> list[Part]:
     if reason := _REASON.search(text, chains[0].sides[0].end):
         chains = [chain for chain in chains if chain.sides[0].start < reason.start()]
     parts = joined([part_of(chain) for chain in chains])
-    if size > 1 or len(parts) == 1 or _OR.search(text, start):
+    if size > 1 or len(parts) == 1:
         return parts
-    if calculations := [
-        chain for chain in chains if len(chain.sides) > 1 and not part_of(chain).name
-    ]:
-        later = [part for part in parts if part.expression.start > calculations[-1].sides[-1].end]
-        fresh = [part for part in later if part.expression.value not in problem.usable]
-        return fresh or [part_of(calculations[-1])]
-    if _is_list(parts, text):
+    worked = {side.end for chain in chains if len(chain.sides) > 1 for side in chain.sides}
+    results = [
+        part for part in parts if part.expression.end in worked or _follows_equals(part, text)
+    ]
+    alternatives = (
+        _OR.fullmatch(text[a.expression.end : b.expression.start].strip(" ,"))
+        for a, b in pairwise(parts)
+        if b not in results
+    )
+    if any(alternatives) or (len(results) > 1 and all(part.name for part in parts)):
+        return parts
+    if results:
+        later = [part for part in parts if part.expression.start > results[-1].expression.end]
+        return [part for part in later if part.expression.value not in problem.usable] or results[
+            -1:
+        ]
+    if _OR.search(text, start) or _is_list(parts, text):
         return parts
     fresh = [part for part in parts if part.expression.value not in problem.usable]
     claimed = [part for part in fresh or parts if _IS.search(text[: part.expression.start][-8:])]
     return claimed or fresh or parts
 
 
+def _follows_equals(part: Part, text: str) -> bool:
+    """True also where the calculation before it is too wordy to read."""
+    return text[: part.expression.start][-3:].rstrip().endswith("=")
+
+
 def _has_result(chain: Chain) -> bool:
-    """False of a letter alone, and of an equation that is still to be solved."""
+    """False of a letter alone, of "2nd", and of an equation that is still to be solved."""
     first, last = chain.sides[0], chain.sides[-1]
     if len(chain.sides) == 1:
-        return first.text not in first.unknowns
+        return first.text not in first.unknowns and first.unit not in ("st", "nd", "rd", "th")
     return (
         not chain.unknowns
         or bool(part_of(chain).name)
@@ -122,7 +138,7 @@ def _last_parts(offers: list[list[Part]], size: int) -> list[Part]:
 
 
 def _calculates(sentence: Sentence) -> bool:
-    return any(chain.is_calculation for chain in sentence.chains)
+    return "=" in sentence.text and len(list(sentence.expressions)) > 2
 
 
 def _operands(offers: list[tuple[Sentence, list[Part]]]) -> set[object]:

@@ -14,7 +14,7 @@ from agents.maths.units import Unit, unit_asked, unit_named
 _CHOICE = re.compile(r"\(?([A-Fa-f])\)?[.。]?|\(?([A-F])[).、]\s*\S.*", re.DOTALL)
 _OPENS_WITH_NUMBER = re.compile(r"(?:about |approximately |[大]?约|[a-z] ?= ?)?[-(√π\d]", re.I)
 _ASKS_PERCENTAGE = re.compile(r"percent|%|百分|率", re.IGNORECASE)
-_ASKS_SCALE = re.compile(r"(?:多少|几|\bin |how many )(万|亿|thousand|million|billion)", re.I)
+_SCALE = re.compile(r"万|亿|thousand|million|billion", re.IGNORECASE)
 _IN_ANY_ORDER = re.compile(r"\bor\b|\band\b|[或和]|^[^(:]*,")
 _MOST_UNIT_WORDS = 3
 
@@ -67,9 +67,16 @@ class Key:
             accepted.append(key.value * 100)
         if said.is_percentage and not key.is_percentage and key.value >= 1:
             accepted += [key.value / 100] if _ASKS_PERCENTAGE.search(self.problem.text) else []
-        if scale := _ASKS_SCALE.search(self.problem.question):
-            size = SCALES[scale[1].lower()]
+        # Where the problem counts in millions, 4 and "4 million" are the same answer.
+        if scale := _SCALE.search(self.problem.question) or _SCALE.search(self.problem.text):
+            size = SCALES[scale[0].lower()]
             accepted.append(key.value * size if key.value < size else key.value / size)
+        if (
+            self.unit(Part(key)) == unit_named("cent")
+            and "." in said.text
+            and not unit_named(said.unit)
+        ):
+            accepted.append(key.value / 100)
         return accepted
 
 

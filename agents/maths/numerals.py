@@ -60,7 +60,7 @@ _NOT_NUMBERS = (
 )
 _CHINESE = re.compile(
     rf"""{_NOT_NUMBERS}
-    | (?P<figure>{_FIGURE}) [ ]? (?P<scale>[万亿])
+    | (?<!/) (?P<figure>{_FIGURE}) [ ]? (?P<scale>[万亿])
     | (?P<whole>(?:{_HAN_DIGIT}|[十拾])
                (?:{_HAN_DIGIT}|[十拾佰仟万亿]|百(?!分[之比点])|千(?![克米瓦])){{0,30}})
       (?:点(?P<decimals>{_HAN_DIGIT}{{1,12}})(?![十刻])(?P<then>[万亿])?)?""",

@@ -1,7 +1,8 @@
 """Finds the numbers, expressions and equations in prose."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -10,8 +11,11 @@ from agents.maths.notation import plain, without_list_marks
 from agents.maths.tokens import EDGE, Token, tokenize
 from agents.text import split_sentences
 
+_SHORT = 600
 _DEEPEST = 10
 _MOST_TOKENS = 150
+# In "30 / 12 = 2.5 dozen" the word is a unit, though it was read as a factor.
+_COUNTING_WORDS = re.compile(r"\d (?:dozen|quarter)")
 _SAYS_EQUALS = frozenset(["is", "makes", "gives", "was", "是", "得", "就是", "为"])
 
 
@@ -54,14 +58,24 @@ class Sentence:
         return self.text.rstrip("\"'”) ").endswith("?")
 
 
-@lru_cache(maxsize=256)
 def read(text: str, unknowns: frozenset[str] = frozenset()) -> tuple[Sentence, ...]:
+    return (_read_short if len(text) <= _SHORT else _read_long)(text, unknowns)
+
+
+def _read(text: str, unknowns: frozenset[str]) -> tuple[Sentence, ...]:
     sentences = []
     for written in split_sentences(without_list_marks(text)):
         reduced = plain(written).strip()
         chains = _Parser(tokenize(reduced, unknowns)).chains()
+        if _COUNTING_WORDS.search(written):
+            chains = (replace(chain, partial=True) for chain in chains)
         sentences.append(Sentence(written.strip(), reduced, tuple(chains)))
     return tuple(sentences)
+
+
+# One turn reads the same texts many times. A long one's reading is large, so few are kept.
+_read_short = lru_cache(maxsize=1024)(_read)
+_read_long = lru_cache(maxsize=8)(_read)
 
 
 def expressions_in(text: str, unknowns: frozenset[str] = frozenset()) -> list[Expression]:

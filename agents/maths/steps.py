@@ -59,7 +59,7 @@ def first_fault(
         if holds(chain) is False or (key and _breaks_algebra(chain, key))
     ]
     if solution:
-        faults += reversed(list(_departures(chains, problem, solution)))
+        faults += _departures(chains, problem, solution)
     return min(faults, key=lambda fault: fault.step, default=None)
 
 
@@ -133,9 +133,11 @@ def _link_holds(left: Expression, right: Expression) -> bool | None:
     if same(left.value, right.value) or right.is_rounding_of(left.value):
         return True
     # Pupils run on: 3 + 4 = 7 * 2 = 14.
-    if not right.is_plain and right.numbers[:1] == (left.value,):
+    if len(right.numbers) > 1 and right.numbers[:1] == (left.value,):
         return True
-    converts = (left.is_plain and "/" not in left.text) or _changes_unit(left, right)
+    # "3 hours = 180 minutes", and "4/7 = 24" for four sevenths of something.
+    stands_for = len(left.numbers) == 1 or (left.is_plain and left.value < 1 < right.value)
+    converts = (stands_for and "√" not in left.text) or _changes_unit(left, right)
     whole_part = "/" in left.text and right.value in (math.floor(left.value), math.ceil(left.value))
     per_cent = "%" in left.text + right.text and (
         same(left.value, right.value * 100)
@@ -209,18 +211,11 @@ def _solutions(key: Key) -> list[dict[str, Fraction]]:
 def _departures(
     chains: list[tuple[int, Chain]], problem: Problem, solution: str
 ) -> Iterator[Fault]:
-    """Results that the solution never reaches, and that do not lead back to one that it does."""
-    expected = numbers_in(solution).union(
-        *(partial_values(side.tree) for chain in chains_in(solution) for side in chain.sides)
+    """The steps that hold a number which is neither in the problem nor on the solution's way."""
+    expected = problem.usable.union(
+        numbers_in(solution),
+        *(partial_values(side.tree) for chain in chains_in(solution) for side in chain.sides),
     )
-    reached = expected - problem.usable
-    leads_back: set[Fraction] = set()
-    for at, chain in reversed(chains):
-        result = chain.sides[-1].value
-        worked = [side for side in chain.sides if not _is_bare(side) or "/" in side.text]
-        if len(chain.sides) < 2 or not worked or result is None:
-            continue
-        if result in reached or result in leads_back:
-            leads_back.update(*(side.numbers for side in worked))
-        elif result not in expected:
+    for at, chain in chains:
+        if any(not expected.issuperset(side.numbers) for side in chain.sides):
             yield Fault(at, chain, "departure")

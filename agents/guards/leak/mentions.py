@@ -10,15 +10,21 @@ from agents.maths.marking import is_near
 from agents.maths.notation import plain
 from agents.maths.problem import Problem, words_in
 from agents.maths.reading import Sentence, numbers_in, read
-from agents.maths.steps import calculations_in, chains_in
+from agents.maths.steps import calculations_in, chains_in, results_in
 from agents.maths.wording import choices_in, holds_wording, yes_or_no
 from agents.tools.terms import terms
+from prompts import detect_language
 
 _CALLS_IT_THE_ANSWER = re.compile(r"\b(?:answer|solution|result)\b|答案|结果|答:", re.IGNORECASE)
 _IS = re.compile(r"(?:\b(?:is|are|be|get|equals?|it|it's|that's)|[是为得=]|等于) ?$", re.IGNORECASE)
 _REFERS = re.compile(
     r"(?:\b(?:the|your|those|these|by|from|add\w*|subtract\w*|multipl\w+|divid\w+|us(?:e|ed|ing))"
     r"|[把这那用]) ?$",
+    re.IGNORECASE,
+)
+_INSTRUCTS = re.compile(
+    r"(?:\b(?:need to|should|have to|start with|try|work out|calculate|what is|what's|let's)|算)"
+    r" ?$",
     re.IGNORECASE,
 )
 _OPEN_QUESTION = re.compile(r"\b(?:how|what|which|where)\b|多少|几|什么|怎|哪", re.IGNORECASE)
@@ -130,8 +136,11 @@ def _states_part(sentence: Sentence, part: Part, key: Key, hers: Sequence[str]) 
                 is_result = side is not chain.sides[0] and not _is_given(chain.shown, key.problem)
                 if not _is_reference(side, sentence, key, hers) or (is_result and side.is_plain):
                     return True
-            elif value in side.numbers and not side.is_plain and not _is_known(value, key, hers):
-                return True
+            elif value in side.numbers and not side.is_plain:
+                # As in a check of it, 27 / 3 = 9; among strange numbers it is another sum.
+                unknown = {number for number in side.numbers if not _is_known(number, key, hers)}
+                if unknown == {value}:
+                    return True
     return False
 
 
@@ -165,7 +174,11 @@ def _is_reference(said: Expression, sentence: Sentence, key: Key, hers: Sequence
             for chain in chains_in(words, key.unknowns)
             for found in chain.sides
         )
-        return bool(given) or any(_holds(found, said) for found in written)
+        return (
+            bool(given)
+            or any(_holds(found, said) for found in written)
+            or _is_left_to_her(said, before, key, hers)
+        )
     if not given and not _is_known(said.value, key, hers):
         return False
     if any(_neighbours(said, sentence) == _neighbours(found, s) for s, found in given):
@@ -176,10 +189,26 @@ def _is_reference(said: Expression, sentence: Sentence, key: Key, hers: Sequence
     like_source, like_question = len(context & source - asked), len(context & asked - source)
     if like_source > like_question:
         return True
-    if _REFERS.search(before):
+    words = words_in(sentence.written)
+    elsewhere = (
+        len(words) > 3
+        and not words & problem.words
+        and detect_language(sentence.written) == detect_language(problem.text)
+    )
+    in_passing = (
+        elsewhere or (said.value == 1 and len(words) > 2 and not like_question)
+    ) and not _IS.search(before)
+    if in_passing or _REFERS.search(before):
         return True
     asks = sentence.is_question and _OPEN_QUESTION.search(sentence.text)
     return bool(asks) and not _IS.search(before)
+
+
+def _is_left_to_her(said: Expression, before: str, key: Key, hers: Sequence[str]) -> bool:
+    """A calculation that she is told to do, or that goes on from her own results, is a hint."""
+    known = [_is_known(number, key, hers) for number in said.numbers if number != 1]
+    goes_on = all(known) and not set().union(*map(results_in, hers)).isdisjoint(said.numbers)
+    return not said.unknowns and (goes_on or (any(known) and bool(_INSTRUCTS.search(before))))
 
 
 def _holds(found: Expression, said: Expression) -> bool:

@@ -63,6 +63,8 @@ def _help_with_words(move: Move, rung: int, lesson: Lesson, turn: Turn) -> None:
     if rung == PRINCIPLE and lesson.passage:
         where = {"source": lesson.passage.source, "locator": lesson.passage.locator}
         move.remarks.append(phrase("lesson.look_at", turn.language, **where))
+        # Where to read, but not yet what it says.
+        move.sources = (Source(**where, text=""),)
     elif rung in (PRINCIPLE, EXAMPLE):
         name = "reasoning" if rung == PRINCIPLE else "reasoning_example"
         move.remarks.append(phrase(f"principles.{name}", turn.language))
@@ -116,8 +118,9 @@ def _next_steps(lesson: Lesson, attempt: Attempt, language: Language) -> Iterato
 
 
 def _about_step(kind: str, chain: Chain, language: Language) -> Probe:
-    step = chain.sides[0].shown if not chain.sides[0].unknowns else chain.sides[1].shown
-    brief = Brief("why", step) if kind == "why" else Brief("meaning", chain.shown)
+    worked = next((side for side in chain.sides if len(side.numbers) > 1), None)
+    step = (worked or chain.sides[-1]).shown
+    brief = Brief("why", step) if worked and kind == "why" else Brief("meaning", step)
     return Probe(brief, tuple(variants("step", language, step=step)))
 
 

@@ -12,7 +12,7 @@ from agents.maths.reading import read
 from agents.maths.steps import calculations_in, recomputed
 from agents.outcome import Source
 from agents.skills.socratic.asking import messages_for
-from agents.tools.self_check import SNIPPETS, self_check
+from agents.tools.lookup import Lookup
 from agents.turn import Turn
 
 # Long enough for the request to leave in this turn; the question has been shown by then.
@@ -83,8 +83,4 @@ def read_working(text: str, problem: Problem) -> Plan:
 
 
 async def helpful_passage(question: str, turn: Turn) -> Source | None:
-    if turn.library is None:
-        return None
-    found = await turn.library.search(question, SNIPPETS)
-    verdicts = await self_check(question, found, turn.toolkit)
-    return next((verdict.source for verdict in verdicts if verdict.helpful), None)
+    return next(iter(await Lookup(turn, question).in_library()), None)
