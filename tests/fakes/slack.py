@@ -268,6 +268,7 @@ class SocketSlack(FakeSlack):
     def __init__(self, meno_url, speed=1):
         super().__init__(meno_url, speed)
         self._socket = None
+        self.sockets_opened = 0
         self._acks = {}
 
     @property
@@ -296,6 +297,7 @@ class SocketSlack(FakeSlack):
         await socket.prepare(request)
         await socket.send_json({"type": "hello"})
         self._socket = socket
+        self.sockets_opened += 1
         async for frame in socket:
             answer = frame.json()
             if not (ack := self._acks.pop(answer["envelope_id"])).done():

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, select
 
-from agents.conversation import Conversation, Waiting
+from agents.conversation import REMEMBERED_CHARACTERS, Conversation, Exchange, Waiting
 from agents.guards.unfit import is_unfit
 from bot.channels.api.request import ChatRequest
 from bot.messages import Incoming
@@ -23,7 +23,6 @@ from bot.store.tables.channels import api_chats
 from prompts.switches import Mode
 
 KEPT_SECONDS = 86_400
-REBUILT_EXCHANGES = 50
 
 _SKILLS: dict[str, Mode] = {
     "ask": "qa",
@@ -61,21 +60,26 @@ def _digest(request: ChatRequest, turns: Sequence[str]) -> str:
 
 def _rebuilt(turns: Sequence[str], requested: Mode | None) -> Conversation:
     """For a chat that began elsewhere, or that its client has cut or edited."""
-    conversation, opening = Conversation(), None
-    skill = requested or "qa"
-    for pupil, tutor in list(zip(turns[::2], turns[1::2], strict=True))[-REBUILT_EXCHANGES:]:
-        _, command, words = commands.parse(pupil)
-        if command and command.name == "reset":
-            conversation, opening, skill = Conversation(), None, requested or "qa"
-        if (command and command.name not in _SKILLS) or is_unfit(words):
-            continue
-        if command:
-            skill, opening = _SKILLS[command.name], None
-        conversation.add(skill, words, tutor)
-        opening = opening or conversation.history[-1]
-    if opening and skill == "socratic":
-        # The guard needs the lesson's problem, however much of the history has been cut.
-        if opening not in conversation.history:
-            conversation.history.insert(0, opening)
-        conversation.waiting = Waiting(skill=skill, question=conversation.history[-1].tutor)
+    exchanges = _exchanges(turns, requested or "qa")
+    if exchanges and exchanges[-1].skill == "socratic":
+        # Nothing is cut: the lesson is found again by going through it, and its guard with it.
+        waiting = Waiting(skill="socratic", question=exchanges[-1].tutor)
+        return Conversation(history=exchanges, waiting=waiting)
+    conversation = Conversation()
+    for past in exchanges:
+        conversation.add(past.skill, past.pupil, past.tutor)
     return conversation
+
+
+def _exchanges(turns: Sequence[str], first_skill: Mode) -> list[Exchange]:
+    """Those that Meno would have remembered, had it been there."""
+    exchanges: list[Exchange] = []
+    skill, keep = first_skill, REMEMBERED_CHARACTERS
+    for pupil, tutor in zip(turns[::2], turns[1::2], strict=True):
+        _, command, words = commands.parse(pupil[:keep])
+        if command and command.name == "reset":
+            exchanges, skill = [], first_skill
+        elif (command is None or command.name in _SKILLS) and not is_unfit(words):
+            skill = _SKILLS[command.name] if command else skill
+            exchanges.append(Exchange(skill=skill, pupil=words, tutor=tutor[:keep]))
+    return exchanges

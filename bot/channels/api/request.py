@@ -11,7 +11,7 @@ from bot.messages import MAX_CHARACTERS, Text
 from prompts import Switches
 from prompts.switches import Mode
 
-MAX_MESSAGES = 2000
+MAX_MESSAGES = 1000
 
 _TOOLS = ("web_search", "calculators", "inner_thought")
 
