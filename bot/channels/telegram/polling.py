@@ -30,7 +30,7 @@ class Poller:
         self._intake = intake
         self._offset: int | None = None
         self._offset_expires = 0.0
-        self._warned = TTLCache[str, bool](16, REPEAT_WARNING_SECONDS)
+        self._warned: TTLCache[str, bool] = TTLCache(16, REPEAT_WARNING_SECONDS)
 
     async def run(self) -> NoReturn:
         retry = FIRST_RETRY_SECONDS

@@ -28,9 +28,9 @@ class Translator:
         self._mention = re.compile(
             rf"(?<![A-Za-z0-9_])@{me.username}(?![A-Za-z0-9_])[,:，：]? ?", re.IGNORECASE
         )
-        self._presses = TTLCache[tuple[str, int, str], str](1024, DOUBLE_TAP_SECONDS)
+        self._presses: TTLCache[tuple[str, int, str], str] = TTLCache(1024, DOUBLE_TAP_SECONDS)
         # Only the first part of a paste or an album says whom it is for.
-        self._unfinished = TTLCache[str, bool](1024, NEXT_PART_SECONDS)
+        self._unfinished: TTLCache[str, bool] = TTLCache(1024, NEXT_PART_SECONDS)
 
     def incoming(self, update: Update) -> Incoming | None:
         if update.callback_query:
