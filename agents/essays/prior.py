@@ -30,9 +30,9 @@ class Prior:
     def standardise(self, measures: dict[str, float]) -> Vector:
         """Each measure in usual distances from the typical. No words at all is the worst case."""
         if not measures:
-            return -_FARTHEST * np.sign(self.aspects.sum(axis=0))
+            return np.asarray(-_FARTHEST * np.sign(self.aspects.sum(axis=0)))
         values = np.array([measures[name] for name in self.names])
-        return np.clip((values - self.typical) / self.spread, -_FARTHEST, _FARTHEST)
+        return np.asarray(np.clip((values - self.typical) / self.spread, -_FARTHEST, _FARTHEST))
 
 
 @cache

@@ -129,7 +129,7 @@ def _mostly_open(lines: Sequence[str]) -> bool:
 
 
 def sentences_of(tidied: str, language: Language) -> list[Sentence]:
-    sentences = []
+    sentences: list[Sentence] = []
     start = paragraph = 0
     for piece in split_sentences(tidied):
         whole = Sentence(piece, start, paragraph, language)

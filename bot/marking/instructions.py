@@ -1,9 +1,9 @@
 """What one `/mark` message does to the pile: its files, and its lines."""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from agents.essays.problem import MarkingProblem
 from agents.essays.rubric import Rubric
@@ -14,9 +14,11 @@ from bot.marking.marks import Given, mark_in_line, marks_in_table, match_marks
 from bot.marking.pile import Entry, Pile
 from bot.marking.roster import match, names_by_roster, read_roster
 from bot.marking.rubric_file import read_rubric, rubric_in_text
-from bot.marking.submissions import Handed, Submission, essays_in_table, read_submissions
+from bot.marking.submissions import Handed, ReadText, Submission, essays_in_table, read_submissions
 from bot.school.command import after
 from bot.school.people import Person
+
+Row = TypeVar("Row")
 
 _KEYWORDS = {
     "new": "新建",
@@ -65,13 +67,17 @@ def _keyword(line: str) -> tuple[str, str]:
 
 
 def apply(
-    pile: Pile, instructions: Instructions, files: Sequence[Handed], pupils: Sequence[Person]
+    pile: Pile,
+    instructions: Instructions,
+    files: Sequence[Handed],
+    pupils: Sequence[Person],
+    read: ReadText,
 ) -> tuple[Pile, list[MarkingProblem]]:
     """Blocks while files are read."""
     said = instructions.said
     rubric = _rubric(said["rubric"], files) if "rubric" in said else None
     essay_files, given, roster = _sorted(files if rubric is None else [])
-    found = list(read_submissions(essay_files))
+    found = list(read_submissions(essay_files, read))
     arrivals = [each for each in found if isinstance(each, Submission)]
     notes = [each for each in found if isinstance(each, MarkingProblem)]
 
@@ -111,22 +117,23 @@ def _sorted(files: Sequence[Handed]) -> tuple[list[Handed], list[Given], list[tu
     """Essays, marks and roster. A table's columns say which it is."""
     essays, marks, roster = [], [], []
     for file in files:
-        if is_table(file.name) and not _holds_essays(file):
-            with suppress(UnreadableFile):
-                marks += marks_in_table(file.name, file.fetch())
-                continue
-            with suppress(UnreadableFile):
-                roster += read_roster(file.name, file.fetch())
-                continue
-        essays.append(file)
+        is_other = is_table(file.name) and not _rows_of(essays_in_table, file)
+        given = _rows_of(marks_in_table, file) if is_other else []
+        names = _rows_of(read_roster, file) if is_other else []
+        # On a roster, a "grade" that all share is their school year.
+        if not (len(names) > 1 and len({each.mark for each in given}) == 1):
+            marks += given
+        roster += names
+        if not given and not names:
+            essays.append(file)
     return essays, marks, roster
 
 
-def _holds_essays(file: Handed) -> bool:
+def _rows_of(read: Callable[[str, bytes], Iterable[Row]], file: Handed) -> list[Row]:
     try:
-        return any(essays_in_table(file.name, file.fetch()))
+        return list(read(file.name, file.fetch()))
     except UnreadableFile:
-        return False
+        return []
 
 
 def _add(pile: Pile, arrivals: Sequence[Submission]) -> None:

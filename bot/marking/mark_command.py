@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from sqlalchemy import Connection
 
@@ -10,6 +11,7 @@ from agents.essays.evidence import examine
 from agents.essays.feedback import paragraphs
 from agents.essays.problem import MarkingProblem
 from agents.outcome import Button
+from bot.documents import read_text_in_background
 from bot.marking import pile as piles
 from bot.marking.instructions import apply, read_instructions
 from bot.marking.marking import (
@@ -24,7 +26,7 @@ from bot.marking.marks import Given
 from bot.marking.pile import Pile
 from bot.marking.report import as_html, trust
 from bot.marking.sheet import as_xlsx
-from bot.marking.submissions import check_batch, files_in
+from bot.marking.submissions import ReadText, check_batch, files_in
 from bot.messages import File, Outgoing
 from bot.school import people
 from bot.school.command import Answer, Refusal, Request
@@ -48,8 +50,8 @@ async def _mark(request: Request) -> Answer:
     files = []
     for attachment in request.message.attachments:
         files += files_in(attachment.name, await request.download(attachment))
-        await request.show(request.phrase("marking.reading", count=len(files)))
-    pile, notes = await asyncio.to_thread(apply, stored, instructions, files, pupils)
+    read = _reader(request, len(files))
+    pile, notes = await asyncio.to_thread(apply, stored, instructions, files, pupils, read)
 
     if pile.entries or (files and "rubric" not in instructions.said):
         marked = await _score(request, pile)
@@ -65,6 +67,17 @@ async def _mark(request: Request) -> Answer:
         return replies
 
     return Answer(commit)
+
+
+def _reader(request: Request, files: int) -> ReadText:
+    """For a worker thread. Her photos take their turn with everyone else's, and show progress."""
+    loop, done = asyncio.get_running_loop(), count()
+
+    async def read(name: str, data: bytes, limit: int) -> str:
+        await request.show(request.phrase("marking.reading", done=next(done), count=files))
+        return await read_text_in_background(name, data, limit)
+
+    return lambda *file: asyncio.run_coroutine_threadsafe(read(*file), loop).result()
 
 
 async def _score(request: Request, pile: Pile) -> Marked:
@@ -151,8 +164,9 @@ def _results(
 def _for_pupil(paper: Paper, score: str, pupil: Person) -> str:
     if paper.feedback is None:
         return phrase("marking.your_mark", pupil.language or "en", score=score)
-    # The model's remarks are in the essay's language whatever hers is.
-    feedback = replace(paper.feedback, language=pupil.language or paper.feedback.language)
+    # English may be on record only because she has sent nothing but commands.
+    hers = pupil.language if pupil.language_is_chosen or pupil.language == "zh" else None
+    feedback = replace(paper.feedback, language=hers or paper.feedback.language)
     return paragraphs(
         phrase("marking.returned", feedback.language),
         feedback.opening(),

@@ -21,7 +21,7 @@ _MOST_BARS = 16
 
 
 class Piece(NamedTuple):
-    """A stretch of an essay: plain, a standout, a slip with its fix, or set aside with why."""
+    """A stretch of an essay: plain, a standout, a slip with its fix, or set aside."""
 
     text: str
     kind: str = ""
@@ -104,7 +104,7 @@ def _pieces(paper: Paper) -> Iterator[Piece]:
     if paper.scored is None:
         return
     essay = paper.scored.evidence.essay
-    spans = [(each.start, each.end, "aside", reason) for reason, each in essay.set_aside]
+    spans = [(each.start, each.end, "aside", "") for _, each in essay.set_aside]
     if paper.feedback:
         best = [standout.sentence for standout in paper.feedback.coaching.standouts]
         spans += [(each.start, each.end, "standout", "") for each in best]

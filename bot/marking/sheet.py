@@ -82,7 +82,7 @@ def _table(marked: Marked, with_comments: bool) -> Iterator[list[Cell]]:
             *(_mark(ratings.get(name), standard.scale) for name in traits),
             paper.pupil,
             "teacher" if paper.by_teacher else "Meno",
-            _mark(scored and scored.proposed, standard.scale),
+            _mark(scored.proposed if scored else None, standard.scale),
             None,
             "yes" if id_ in marked.batch.suggested else "",
             f"shares its wording with {scored.copy_of}"

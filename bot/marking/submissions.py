@@ -133,7 +133,9 @@ def _ids(names: Sequence[str]) -> list[str]:
 
 
 def essays_in_table(name: str, data: bytes) -> Iterator[Submission]:
-    for row in read_table(name, data, {"id": ID, "text": TEXT}, {"name": NAME, "score": SCORE}):
+    # Beside an essay, a "grade" may as well be the pupil's school year.
+    optional = {"name": NAME, "score": [alias for alias in SCORE if alias != "grade"]}
+    for row in read_table(name, data, {"id": ID, "text": TEXT}, optional):
         id_, text = written_id(row.cells["id"]), row.cells["text"]
         if not id_:
             raise MarkingProblem("no_id", name=name, row=row.locator)

@@ -1,5 +1,6 @@
 """`/mark` and `/approve`, as a teacher and her class meet them."""
 
+import re
 import zipfile
 from io import BytesIO
 from pathlib import Path
@@ -74,15 +75,16 @@ async def test_from_a_zip_to_her_standard_to_the_pupils(school):
 
 async def test_a_chinese_class_is_matched_by_roster_and_by_hand(school):
     teacher, *_ = await school.with_class(pupils=("王芳", "李明"))
-    await teacher.says("/批改", file=zipped({"01": STRONG_ZH, "02": WEAK_ZH}))
-    await teacher.says("/批改", file=saved("名单.csv", "学号,姓名\n1,王芳\n"))
+    await teacher.says("/批改 分制 0:100", file=zipped({"01": STRONG_ZH, "02": WEAK_ZH}))
+    await teacher.says("/批改", file=saved("名单.csv", "学号,姓名,Grade\n1,王芳,7\n9,赵云,7\n"))
     await teacher.says("/批改 对应 02 = 李明\n李明 61")
 
     approved = await teacher.says("/批准 李明")
 
     assert recipients(approved) == {"ms_li", "李明"} and "61/100" in approved.to("李明")
     assert "已把成绩发给 1 位学生" in approved
-    assert "外婆" not in approved.to("李明") and (await teacher.says("/批准")).to("王芳")
+    assert "外婆" not in approved.to("李明")
+    assert re.search(r"成绩：\d\d/100", (await teacher.says("/批准")).to("王芳"))
 
 
 async def test_the_models_remarks_are_asked_for_once_and_reach_the_pupil(school, model):
