@@ -90,7 +90,7 @@ def vetted(comment: str, job: Job, sentence: Sentence, language: Language) -> st
     if not all(piece in sentence.text for piece in quoted + figures):
         return None
     own_words = _QUOTED.sub(" ", first)
-    if _HER_VOICE.search(own_words) or (job == "praise" and not _TO_HER.search(own_words)):
+    if job == "praise" and (_HER_VOICE.search(own_words) or not _TO_HER.search(own_words)):
         return None
     said = Sentence(first, 0, 0, sentence.language)
     is_specific = any(quoted) or said.subjects & sentence.subjects

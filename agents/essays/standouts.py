@@ -15,6 +15,7 @@ _GOOD_LENGTH = range(9, 33)
 _CHOICE = -11.5
 # A sentence that starts so is often a fragment, or leans on the one before.
 _LEANING = frozenset({"and", "but", "so", "because", "or", "also", "like", "which"})
+_POINTING_BACK = frozenset({"they", "it", "this", "that", "he", "she", "then"})
 # Word lists, by how much each says for a sentence that uses it.
 _CRAFTS = {"comparisons": 1.2, "contrasts": 0.8, "examples": 0.6, "reasons": 0.5}
 
@@ -62,7 +63,14 @@ def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
     def need(sentence: Sentence) -> float:
         # What opens a paragraph is usually explained by the rest of it.
         opens = any(sentence is lines[0] for lines in essay.paragraphs)
-        return 2 * is_claim(sentence) - opens - slips[sentence.start] - len(particulars(sentence))
+        leans = sentence.words[0] in _LEANING | _POINTING_BACK
+        return (
+            2 * is_claim(sentence)
+            - opens
+            - leans
+            - slips[sentence.start]
+            - len(particulars(sentence))
+        )
 
     return max(candidates, key=need, default=None)
 
