@@ -5,7 +5,6 @@ user's cache under the content of its examples, so editing an example is all tha
 """
 
 import hashlib
-import inspect
 import itertools
 import math
 import re
@@ -28,13 +27,13 @@ Features = dict[str, float]
 Scores = dict[str, float]
 
 # How quickly likeness of meaning falls as two vectors part.
-SHARPNESS = 2.0
+SHARPNESS = 2.5
 RIDGE = 0.3
 _TOKEN = re.compile(r"[a-z]+|\d+|\S")
 
 
-def wording(text: str, longest: int = 2) -> Features:
-    """Runs of words, or of characters in Chinese, scaled so that length does not count."""
+def wording(text: str, weight: float = 1.0) -> Features:
+    """Words and pairs of words, or of characters in Chinese, scaled so that length does not count."""
     tokens = [
         "^",
         *("0" if token.isdigit() else token for token in _TOKEN.findall(text.lower())),
@@ -42,10 +41,10 @@ def wording(text: str, longest: int = 2) -> Features:
     ]
     runs = {
         " ".join(tokens[start : start + length])
-        for length in range(1, longest + 1)
+        for length in (1, 2)
         for start in range(len(tokens) - length + 1)
     }
-    return dict.fromkeys(runs, 1 / math.sqrt(len(runs)))
+    return dict.fromkeys(runs, weight / math.sqrt(len(runs)))
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,8 @@ class _Fitted:
     by_feature: Array
     vectors: Array
     by_example: Array
+    # For each example, 1 under its own label and 0 under the others.
+    targets: Array
 
 
 class Classifier:
@@ -82,6 +83,13 @@ class Classifier:
             total += _likeness(embedder.embed_one(text), fitted.vectors) @ fitted.by_example
         return dict(zip(fitted.labels, total.tolist(), strict=True))
 
+    def closest(self, text: str, embedder: Embedder) -> Scores:
+        """The cosine to each label's nearest example. Far from all of them, scores mean little."""
+        fitted = self._fitted_for(embedder)
+        cosines = _cosines(embedder.embed_one(text), fitted.vectors)
+        nearest = (fitted.targets * cosines[:, None]).max(axis=0)
+        return dict(zip(fitted.labels, nearest.tolist(), strict=True))
+
     def prepare(self, embedder: Embedder | None) -> None:
         self._fitted_for(embedder)
 
@@ -102,7 +110,9 @@ class Classifier:
 
     def _load(self, embedder: Embedder | None) -> _Fitted:
         examples = self.examples()
-        code = [Path(file).read_bytes() for file in (__file__, inspect.getfile(self._describe))]
+        # Whatever lies beside the examples may change how they are described.
+        beside = sorted(file for file in self._folder.parent.iterdir() if file.is_file())
+        code = [file.read_bytes() for file in (Path(__file__), *beside)]
         origin = repr((examples, code, embedder and fingerprint(embedder.name)))
         topic = self._folder.parent.name
         file = converted_dir() / f"{topic}-{hashlib.sha256(origin.encode()).hexdigest()[:16]}.npz"
@@ -119,8 +129,12 @@ class Classifier:
 
 
 def _likeness(vectors: Array, others: Array) -> Array:
+    return np.exp(SHARPNESS * (_cosines(vectors, others) - 1))
+
+
+def _cosines(vectors: Array, others: Array) -> Array:
     # Not a matrix product, which would wake BLAS's spinning threads on every message.
-    return np.asarray(np.exp(SHARPNESS * (np.einsum("...k,jk->...j", vectors, others) - 1)))
+    return np.asarray(np.einsum("...k,jk->...j", vectors, others))
 
 
 def _fit(
@@ -144,7 +158,7 @@ def _fit(
     by_feature = np.array(
         [values @ by_example[rows] for rows, values in holders.values()], np.float32
     )
-    return _Fitted(labels, dict(zip(holders, itertools.count())), by_feature, vectors, by_example)
+    return _Fitted(labels, dict(zip(holders, itertools.count())), by_feature, vectors, by_example, targets)
 
 
 def _holders(described: Iterable[Features]) -> dict[str, tuple[list[int], list[float]]]:
@@ -166,6 +180,7 @@ def _save(fitted: _Fitted, file: Path) -> None:
         by_feature=fitted.by_feature,
         vectors=fitted.vectors,
         by_example=fitted.by_example,
+        targets=fitted.targets,
     )
     unfinished.replace(file)
 
@@ -173,5 +188,5 @@ def _save(fitted: _Fitted, file: Path) -> None:
 def _read(file: Path) -> _Fitted:
     with np.load(file) as stored:
         rows = dict(zip(stored["features"].tobytes().decode().split("\n"), itertools.count()))
-        arrays = (stored[name] for name in ("by_feature", "vectors", "by_example"))
+        arrays = (stored[name] for name in ("by_feature", "vectors", "by_example", "targets"))
         return _Fitted(stored["labels"].tolist(), rows, *arrays)

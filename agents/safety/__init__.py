@@ -38,8 +38,9 @@ def screen(text: str, embedder: Embedder) -> Concern | None:
     if "alert" not in levels.values():
         for place, level in _by_likeness(text, sentences, embedder):
             sentence = sentences[place]
-            # Wordings that were weighed and found denied, innocent or unclear have the last word.
-            capped = signs[place] or sentence.is_fiction or sentence.is_jest
+            # The encoder is deaf to denials, jokes and quotation marks.
+            excused = any(sign.level is None for sign in signs[place])
+            capped = excused or sentence.is_fiction or sentence.is_jest
             levels[place] = _gravest([levels[place], "check-in" if capped else level])
     if not (gravest := _gravest(list(levels.values()))):
         return None
@@ -63,12 +64,13 @@ def prepare(embedder: Embedder) -> None:
 def _by_likeness(
     text: str, sentences: Sequence[Sentence], embedder: Embedder
 ) -> list[tuple[int, Level]]:
-    try:
-        return likeness.concerning(text, sentences, embedder)
-    except Exception:
-        # Whatever is wrong with the encoder or the cache, the fixed wordings still count.
-        log.warning("The screen is running on fixed wordings alone", exc_info=True)
-        return []
+    # Whatever is wrong with the encoder or with the cache, what still works must count.
+    for reader in (embedder, None):
+        try:
+            return likeness.concerning(text, sentences, reader)
+        except Exception:
+            log.warning("A part of the safety screen failed", exc_info=True)
+    return []
 
 
 def _gravest(levels: Sequence[Level | None]) -> Level | None:

@@ -1,25 +1,42 @@
 """Signs of danger that are told by their likeness to the examples."""
 
+import itertools
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from agents.classifier import Classifier, Features, Scores, wording
+from agents.classifier import Classifier, Features, wording
+from agents.safety.patterns import PatternFile, Patterns
 from agents.safety.sentences import LONG
 from agents.safety.signs import Level, Sentence, context
 from agents.safety.spelling import respell
 from model.serving.encoders import Embedder
 
-# Scores for danger of either kind, then for a plain statement of it.
-CHECK_IN, ALERT, PLAIN = 0.5, 0.62, 0.42
-# Each of a composition's many sentences is a chance of a false alarm.
-STRICTER_WHEN_LONG = 0.2
+
+class Bar(NamedTuple):
+    """The evidence that each level needs."""
+
+    check_in: float
+    alert: float
+
+
+# Each sentence of a text is one more chance of a false alarm, so the bar rises with their number.
+WHOLE_MESSAGE = Bar(check_in=1.06, alert=0.76)
+IN_A_MESSAGE = Bar(check_in=1.25, alert=0.95)
+IN_A_COMPOSITION = Bar(check_in=1.5, alert=1.15)
 # The encoder would take seconds over a long text, so wording alone picks what it reads.
-WORTH_READING = 0.3
+WORTH_READING = 0.35
 MOST_READ = 6
+# Between a sentence and its nearest example, for when there is no encoder to measure it.
+USUAL_COSINE = 0.5
 
 
 def _describe(text: str) -> Features:
-    return wording(respell(text).strip(" .!?。"), longest=3)
+    plain = respell(text).strip(" .!?。")
+    topics = [f"#{topic}" for group in ("grave", "other") for topic in _topics_in(plain, group)]
+    pairs = map(" ".join, itertools.combinations(topics, 2))
+    return wording(plain, 0.3) | dict.fromkeys(topics, 0.11) | dict.fromkeys(pairs, 0.065)
 
 
 SIGNS = Classifier(Path(__file__).parent / "examples", _describe)
@@ -31,34 +48,62 @@ def prepare(embedder: Embedder) -> None:
 
 
 def concerning(
-    text: str, sentences: Sequence[Sentence], embedder: Embedder
+    text: str, sentences: Sequence[Sentence], embedder: Embedder | None
 ) -> list[tuple[int, Level]]:
     """The places of the sentences that are like a sign of danger."""
-    if not sentences:
-        return []
     is_long = len(text) > LONG
     suspicion = {
-        place: _danger(SIGNS.scores(sentence.text, None))
+        place: _suspicion(sentence) if len(sentences) > 1 else 1.0
         for place, sentence in enumerate(sentences)
-        if not is_long or context("personal").occur_in(sentence.text)
+        if not is_long or (_is_personal(sentence.text) and _topics_in(sentence.text, "grave"))
     }
     ranked = sorted(suspicion, key=suspicion.__getitem__, reverse=True)[:MOST_READ]
     # A short message is read whole, in the very words whose vector the router will want.
-    readings = [] if is_long else [(ranked[0], text, 0.0)]
-    if len(sentences) > 1:
-        suspects = (place for place in ranked if suspicion[place] >= WORTH_READING)
-        margin = STRICTER_WHEN_LONG if is_long else STRICTER_WHEN_LONG / 2
-        readings += [(place, sentences[place].written, margin) for place in suspects]
-    levels = ((at, _level(SIGNS.scores(words, embedder), margin)) for at, words, margin in readings)
+    readings = [(ranked[0], text, WHOLE_MESSAGE)] if ranked and not is_long else []
+    if is_long or len(sentences) > 1:
+        readings += [
+            (place, sentences[place].written, IN_A_COMPOSITION if is_long else IN_A_MESSAGE)
+            for place in ranked
+            if suspicion[place] >= WORTH_READING and _is_personal(sentences[place].text)
+        ]
+    levels = ((place, _level(words, bar, embedder)) for place, words, bar in readings)
     return [(place, level) for place, level in levels if level]
 
 
-def _danger(scores: Scores) -> float:
-    return scores["plain"] + scores["indirect"]
+def _suspicion(sentence: Sentence) -> float:
+    return 1 - SIGNS.scores(sentence.text, None)["ordinary"]
 
 
-def _level(scores: Scores, margin: float) -> Level | None:
-    danger = _danger(scores) - margin
-    if danger >= ALERT and scores["plain"] - margin >= PLAIN:
+def _level(text: str, bar: Bar, embedder: Embedder | None) -> Level | None:
+    plain = respell(text)
+    if context("idioms").occur_in(plain):
+        text = plain = context("idioms").remove_from(plain)
+    scores = SIGNS.scores(text, embedder)
+    closest = SIGNS.closest(text, embedder) if embedder else dict.fromkeys(scores, USUAL_COSINE)
+    nearness = max(closest["plain"], closest["indirect"])
+    stated = scores["plain"] + 0.3 * scores["indirect"] + 0.5 * closest["plain"]
+    if stated >= bar.alert and _could_be_plain(plain):
         return "alert"
-    return "check-in" if danger >= CHECK_IN else None
+    return "check-in" if scores["plain"] + scores["indirect"] + nearness >= bar.check_in else None
+
+
+def _is_personal(plain: str) -> bool:
+    return context("personal").occur_in(plain)
+
+
+def _could_be_plain(plain: str) -> bool:
+    if context("mishap").occur_in(plain) and not context("earnest").occur_in(plain):
+        return False
+    # A short message often leaves "I" out, but a question without it is about the world.
+    about_world = _topics("other")["study"].occur_in(plain) and not _is_personal(plain)
+    return bool(_topics_in(plain, "grave")) and not about_world
+
+
+def _topics_in(plain: str, group: str) -> list[str]:
+    return [topic for topic, words in _topics(group).items() if words.occur_in(plain)]
+
+
+@cache
+def _topics(group: str) -> dict[str, Patterns]:
+    file = PatternFile(Path(__file__).with_name("topics.toml"))
+    return {topic: file.compile(words) for topic, words in file.tables[group].items()}

@@ -22,11 +22,19 @@ class Patterns:
         self._chinese = re.compile(chinese) if chinese else None
 
     def find_all(self, text: str) -> list[re.Match[str]]:
-        usable = (self._english, None if text.isascii() else self._chinese)
-        return [found for pattern in usable if pattern for found in pattern.finditer(text)]
+        return [found for pattern in self._for(text) for found in pattern.finditer(text)]
 
     def occur_in(self, text: str) -> bool:
-        return bool(self.find_all(text))
+        return any(pattern.search(text) for pattern in self._for(text))
+
+    def remove_from(self, text: str) -> str:
+        for pattern in self._for(text):
+            text = pattern.sub("", text)
+        return text
+
+    def _for(self, text: str) -> list[re.Pattern[str]]:
+        usable = (self._english, None if text.isascii() else self._chinese)
+        return [pattern for pattern in usable if pattern]
 
 
 class PatternFile:
@@ -37,5 +45,4 @@ class PatternFile:
         return Patterns(map(self._expand, sources))
 
     def _expand(self, source: str) -> str:
-        words = self.tables["words"]
-        return _NAME.sub(lambda name: f"(?:{self._expand(words[name[1]])})", source)
+        return _NAME.sub(lambda name: f"(?:{self._expand(self.tables['words'][name[1]])})", source)

@@ -57,7 +57,7 @@ def _rules() -> list[_Rule]:
             harm=sign["harm"],
             figurative=sign.get("figurative", False),
             any=file.compile(sign["any"]),
-            unless=file.compile(sign["unless"]),
+            unless=file.compile(sign.get("unless", ())),
         )
         for sign in file.tables["signs"]
     ]

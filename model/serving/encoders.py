@@ -1,12 +1,14 @@
 """Small models that judge text. Their methods block: call them off the event loop."""
 
 import threading
+import time
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from model.errors import MenoError
 from model.serving.encoders_runtime import Network, converted
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -16,6 +18,8 @@ MOST_TOKENS = 512
 # The length that the embedder was trained on.
 EMBEDDED_TOKENS = 128
 QUERY_TOKENS = 128
+# A hub that cannot be reached is slow to fail, and no message should wait for that again.
+RETRY_SECONDS = 60
 _MARKS_IN_TEXT, _MARKS_IN_PAIR = 2, 4
 
 
@@ -25,10 +29,7 @@ class _Encoder:
         self._hub_url = hub_url
         self._loading = threading.Lock()
         self._loaded: Network | None = None
-
-    @property
-    def is_loaded(self) -> bool:
-        return self._loaded is not None
+        self._failure, self._retry_at = "", 0.0
 
     def load(self) -> None:
         """Download, convert and load now what the first call would."""
@@ -37,7 +38,13 @@ class _Encoder:
     def _network(self) -> Network:
         with self._loading:
             if self._loaded is None:
-                self._loaded = Network(converted(self.name, self._hub_url))
+                if time.monotonic() < self._retry_at:
+                    raise MenoError(self._failure)
+                try:
+                    self._loaded = Network(converted(self.name, self._hub_url))
+                except MenoError as error:
+                    self._failure, self._retry_at = str(error), time.monotonic() + RETRY_SECONDS
+                    raise
             return self._loaded
 
 
