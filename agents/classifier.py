@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from model.serving.encoders import Embedder
 from model.serving.encoders_runtime import fingerprint
-from model.serving.hub import converted_dir
+from model.serving.hub import converted_dir, writing_to
 
 Array = NDArray[np.float32]
 Features = dict[str, float]
@@ -33,7 +33,7 @@ _TOKEN = re.compile(r"[a-z]+|\d+|\S")
 
 
 def wording(text: str, weight: float = 1.0) -> Features:
-    """Words and pairs of words, or of characters in Chinese, scaled so that length does not count."""
+    """Words and pairs of words (characters, in Chinese), scaled so that length does not count."""
     tokens = [
         "^",
         *("0" if token.isdigit() else token for token in _TOKEN.findall(text.lower())),
@@ -119,7 +119,7 @@ class Classifier:
         if not file.exists():
             from filelock import FileLock
 
-            with FileLock(file.with_suffix(".lock")):
+            with writing_to(file.parent), FileLock(file.with_suffix(".lock")):
                 if not file.exists():
                     if embedder:
                         embedder.load()
@@ -158,7 +158,9 @@ def _fit(
     by_feature = np.array(
         [values @ by_example[rows] for rows, values in holders.values()], np.float32
     )
-    return _Fitted(labels, dict(zip(holders, itertools.count())), by_feature, vectors, by_example, targets)
+    return _Fitted(
+        labels, dict(zip(holders, itertools.count())), by_feature, vectors, by_example, targets
+    )
 
 
 def _holders(described: Iterable[Features]) -> dict[str, tuple[list[int], list[float]]]:

@@ -2,13 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
 
 from agents.conversation import Conversation
+from agents.lessons.likeness import is_copy
+from agents.maths.problem import read_problem
 from agents.routing.reading import KINDS, LONG, REPLY, Reading, read
 from agents.skills import SKILLS
 from agents.tools.terms import terms
-from agents.turn import Lock, Turn
+from agents.turn import Turn
 from model.serving.encoders import Embedder
 
 # Words that point at the problem in hand, so that a question with them is part of the lesson.
@@ -17,7 +18,6 @@ _POINTS_AT_LESSON = re.compile(
     r"|\b(?:do|should|did|am) i\b|\bit\W*$|[这那][道题个一里样步]|答案|一步|提示|题目|我[该要哪]",
     re.IGNORECASE,
 )
-_DIGITS = re.compile(r"\d+")
 
 
 def prepare(embedder: Embedder) -> None:
@@ -44,7 +44,7 @@ def opening_skills(reading: Reading) -> list[str]:
 
 def _choices(turn: Turn) -> list[str]:
     conversation = turn.conversation
-    if _is_set_problem(turn.text, turn.locks):
+    if any(is_copy(turn.text, read_problem(lock.problem)) for lock in turn.locks):
         return ["socratic", "qa"]
     reading = read(turn.text, turn.toolkit.embedder)
     opening = opening_skills(reading)
@@ -52,7 +52,7 @@ def _choices(turn: Turn) -> list[str]:
         if _leaves(waiting.skill, turn, reading):
             return [opening[0], waiting.skill] if opening[0] == "qa" else opening
         return [waiting.skill, *opening]
-    if conversation.history and reading.ranked[0] == REPLY:
+    if conversation.history and reading.ranked[0] == REPLY and not reading.shape.has_operation:
         return [conversation.history[-1].skill, *opening]
     return opening
 
@@ -63,13 +63,14 @@ def _leaves(waiting: str, turn: Turn, reading: Reading) -> bool:
     new_exercise = reading.is_clearly("socratic") and (shape.is_word_problem or shape.has_operation)
     if waiting == "support":
         question = reading.is_clearly("qa", margin=0.4)
-        return question or new_exercise or reading.is_clearly("essay", margin=0.5)
+        exercise = new_exercise or shape.has_operation or reading.is_clearly("socratic", margin=0.4)
+        return question or exercise or reading.is_clearly("essay", margin=0.5)
     if waiting == "essay":
         short = shape.words < LONG
         question = shape.asks and reading.is_clearly("qa")
         distress = shape.sentences <= 2 and reading.is_clearly("support")
         return short and (question or new_exercise or distress)
-    if reading.is_clearly("support"):
+    if reading.is_clearly("support", margin=0.25 if shape.names_feeling else 0.4):
         return True
     if waiting == "qa":
         return False
@@ -98,18 +99,6 @@ def _share_of_lesson(text: str, conversation: Conversation) -> float:
     }
     own = set(terms(text))
     return len(own & lesson) / len(own) if own else 1.0
-
-
-def _is_set_problem(text: str, locks: Sequence[Lock]) -> bool:
-    if not locks:
-        return False
-    said = {*terms(text), *_DIGITS.findall(text)}
-    for lock in locks:
-        problem = {*terms(lock.problem), *_DIGITS.findall(lock.problem)}
-        shared = len(said & problem)
-        if shared and shared >= 0.7 * len(problem) and shared >= 0.3 * len(said):
-            return True
-    return False
 
 
 def _is_allowed(name: str, turn: Turn) -> bool:

@@ -78,6 +78,8 @@ def _level(text: str, bar: Bar, embedder: Embedder | None) -> Level | None:
     plain = respell(text)
     if context("idioms").occur_in(plain):
         text = plain = context("idioms").remove_from(plain)
+        if not _topics_in(plain, "grave"):
+            return None
     scores = SIGNS.scores(text, embedder)
     closest = SIGNS.closest(text, embedder) if embedder else dict.fromkeys(scores, USUAL_COSINE)
     nearness = max(closest["plain"], closest["indirect"])

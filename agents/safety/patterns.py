@@ -8,7 +8,7 @@ from typing import Any
 
 from prompts.language import HAN
 
-_NAME = re.compile(r"(?<!\?)<([a-z_]+)>")
+_NAME = re.compile(r"<([a-z_]+)>")
 
 
 class Patterns:

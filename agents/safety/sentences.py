@@ -12,7 +12,7 @@ LONG = 500
 _PIECE, _OVERLAP = 300, 100
 # A line break ends no sentence, since a photo's lines break anywhere; a blank line does.
 _SENTENCE = re.compile(
-    r"(?:\b(?i:mr|mrs|ms|dr)\.|[.!](?=[a-z\d])|\n(?![ \r]*+\n)|[^.!?。！？；\n])++[.!?。！？；]*+"
+    r"(?:\b(?i:mr|mrs|ms|dr)\.|[.!](?=[a-z\d])|\n(?![ \r]*+\n)|[^.!?。！？；\n])+[.!?。！？；]*+"
 )
 _QUOTATION = re.compile(
     r"""(?<![A-Za-z])['‘][^'‘\n]{1,300}['’](?![A-Za-z])|"[^"\n]{1,300}"|“[^“”]{1,300}”|「[^「」]{1,300}」"""

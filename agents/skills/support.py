@@ -7,6 +7,7 @@ from contextlib import aclosing
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from agents.conversation import Exchange
+from agents.guards.unfit import is_unfit
 from agents.outcome import Outcome
 from agents.text import split_sentences, stream_sentences
 from agents.turn import Turn
@@ -56,6 +57,10 @@ async def listen(turn: Turn) -> Outcome:
         return Outcome(opening, waiting_for=opening)
     if _TAKES_LEAVE.fullmatch(said):
         return Outcome(phrase("support.closing", language))
+    if is_unfit(said):
+        # It may be a request or the telling of something done to her; the model gets neither.
+        question = phrase("support.go_on", language)
+        return Outcome(phrase("support.not_here", language), waiting_for=question)
 
     history = reversed(turn.conversation.history)
     recent = itertools.takewhile(lambda past: past.skill == "support", history)

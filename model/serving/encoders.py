@@ -31,6 +31,10 @@ class _Encoder:
         self._loaded: Network | None = None
         self._failure, self._retry_at = "", 0.0
 
+    @property
+    def is_loaded(self) -> bool:
+        return self._loaded is not None
+
     def load(self) -> None:
         """Download, convert and load now what the first call would."""
         self._network()

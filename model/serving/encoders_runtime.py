@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from model.errors import MenoError
 from model.serving.encoders_vocabulary import SENTENCEPIECE, TOKENIZER, load_vocabulary
-from model.serving.hub import converted_dir, fetch
+from model.serving.hub import converted_dir, fetch, writing_to
 
 GRAPH = "graph.onnx"
 WORDS = "words.int8"
@@ -88,8 +88,7 @@ def converted(name: str, hub_url: str | None) -> Path:
     if not folder.exists():
         from filelock import FileLock
 
-        folder.parent.mkdir(exist_ok=True)
-        with FileLock(f"{folder}.lock"):
+        with writing_to(folder.parent), FileLock(f"{folder}.lock"):
             if not folder.exists():
                 print(f"Preparing {name}. This is done once.", file=sys.stderr, flush=True)
                 _convert(name, fetch(name, _CHECKPOINT, hub_url), folder)

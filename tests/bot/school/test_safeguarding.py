@@ -177,7 +177,7 @@ async def test_an_unclear_sign_gets_a_check_in_and_tells_nobody(school):
     assert not heard.to("ms_li")
 
 
-@pytest.mark.parametrize("answer", ["/sos"])
+@pytest.mark.parametrize("answer", ["yes", "是的", "/sos"])
 async def test_her_answer_to_a_check_in_raises_the_alert(school, answer):
     _, mei = await school.with_class()
     await mei.says(UNCLEAR)
