@@ -67,12 +67,14 @@ def drop_pages(tx: Connection) -> None:
 
 
 def renew_quota(tx: Connection, chat_key: str, quota: Quota) -> None:
+    """A menu click's short quota does not replace what is left of a message's long one."""
     now = time.time()
+    is_worse = (quotas.c.valid_until < now + quota.seconds) | (quotas.c.pushes_left < 1)
     fresh = {"pushes_left": quota.pushes, "valid_until": now + quota.seconds, "renewed_at": now}
     tx.execute(
         upsert(tx, quotas)
         .values(chat_digest=_digest(chat_key), **fresh)
-        .on_conflict_do_update(index_elements=["chat_digest"], set_=fresh)
+        .on_conflict_do_update(index_elements=["chat_digest"], set_=fresh, where=is_worse)
     )
 
 

@@ -1,20 +1,16 @@
 """A running Meno with fake platforms at its doors."""
 
-import socket
 from contextlib import ExitStack, asynccontextmanager
 
 from sqlalchemy import select
 
 from bot.settings import Settings
 from bot.store.tables import metadata
+from tests.fakes.process import free_port
 from tests.fakes.server import serving, until
 
+# As the `speed` fixture.
 SPEED = 50
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def settings_for(*fakes, **changes):

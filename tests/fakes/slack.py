@@ -75,7 +75,7 @@ def callback(event):
 def as_seen(mrkdwn):
     """A message as a client shows it, with the formatting taken off."""
     text = _FORMATTED.sub(lambda found: found[1] or found[2] or found[4] or "", mrkdwn)
-    text = re.sub("[\xad\u200b]", "", re.sub("^> ?", "", text, flags=re.MULTILINE))
+    text = re.sub("[\xad\u200b]", "", re.sub("^(?:>|&gt;) ?", "", text, flags=re.MULTILINE))
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 

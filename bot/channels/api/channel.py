@@ -28,7 +28,7 @@ MAX_BODY_BYTES = 1_000_000
 MIN_KEY_CHARACTERS = 16
 
 # Whoever has the key can claim any name, so no command here shows what is stored of a person.
-_FOR_ANYONE = ("ask", "socratic", "essay", "talk", "reset", "start", "help")
+_FOR_ANYONE = ("ask", "socratic", "essay", "talk", "reset", "start", "help", "sos")
 _FOR_A_USER = (*_FOR_ANYONE, "join", "name", "forget")
 
 Handler = Callable[[Request], Awaitable[Response]]

@@ -21,7 +21,7 @@ MAX_BUTTONS = 25
 _SOFT_HYPHEN = "\u00ad"
 # A zero-width space lets a mark work in the middle of a word, as in Chinese.
 _GAP = "\u200b"
-_MAY_OPEN = re.compile(r"(?:https?://\S+)|(?<![A-Za-z0-9])([*_~])(?=\S)|(`)")
+_MAY_OPEN = re.compile(r"https?://[^\s`]+|(?<![A-Za-z0-9])([*_~])(?=\S)|(`|^>)", re.MULTILINE)
 _SLASHED = re.compile(r"(?<![A-Za-z0-9/.:=~-])/([a-z]+(?![\w/])|[\u4e00-\u9fff]+)")
 _ALIASES = {command.chinese for command in COMMANDS}
 _CLASS_CODE = re.compile(r"^/join ([\w-]+)$", re.MULTILINE)
@@ -126,7 +126,7 @@ def _gap(neighbour: str) -> str:
 
 def _as_text(text: str, *, beside_bold: bool = False) -> str:
     """A mark is disarmed only if it could pair with another, so most text goes out unchanged."""
-    could_pair = {mark for mark in "*_~" if text.count(mark) > 1} | {"`"}
+    could_pair = {mark for mark in "*_~" if text.count(mark) > 1} | {"`", ">"}
     if beside_bold:
         could_pair.add("*")
 

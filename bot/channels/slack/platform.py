@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 
 from fastapi import APIRouter
 
@@ -42,6 +42,7 @@ class Slack(Platform[Part]):
         self._posts = Pace(1.0)
         # The workspace may edit 50 times a minute, and finished replies need their share.
         self._previews = Pace(3.0, burst=5)
+        self._floods = Pace(0.0)
 
     async def check(self) -> str:
         app_token, setting = self._settings.slack_app_token, "MENO_SLACK_BOT_TOKEN"
@@ -87,14 +88,11 @@ class Slack(Platform[Part]):
 
     async def send(self, address: Address, part: Part, draft: str | None) -> None:
         try:
-            if not isinstance(part, Text):
-                await self._upload(address, *part)
-            else:
-                await self._say(address, part.in_thread() if address.thread else part, draft)
-        except TryLater as busy:
-            self._posts.pause(address.chat, busy.seconds)
-            self._previews.pause("", busy.seconds)
-            raise
+            with self._heeding_floods(address):
+                if isinstance(part, Text):
+                    await self._say(address, part.in_thread() if address.thread else part, draft)
+                else:
+                    await self._upload(address, *part)
         except SlackError as error:
             if error.code in _BAD_TOKEN:
                 log.error("%s Replies wait until MENO_SLACK_BOT_TOKEN is mended.", error)
@@ -106,17 +104,14 @@ class Slack(Platform[Part]):
     async def preview(
         self, address: Address, turn: int, text: str, draft: str | None
     ) -> str | None:
-        shown = messages_of(Reply(text=f"{text} …"))[0]
         if self._previews.delay() or self._posts.delay(address.chat):
             return draft
         await self._previews.wait()
-        try:
+        shown = messages_of(Reply(text=f"{text} …"))[0]
+        with self._heeding_floods(address):
             if draft is None:
                 return await self._post(address, shown)
             await self._client.edit(draft, shown)
-        except TryLater as busy:
-            self._previews.pause("", busy.seconds)
-            raise
         return draft
 
     async def download(self, attachment: Attachment) -> bytes:
@@ -127,6 +122,18 @@ class Slack(Platform[Part]):
         await self._listener.own_id()
         if app_token := self._settings.slack_app_token:
             await self._listener.hold_socket(app_token.get_secret_value())
+
+    @contextmanager
+    def _heeding_floods(self, address: Address) -> Iterator[None]:
+        """When Slack asks for a wait, that chat gets nothing and no chat gets a preview."""
+        if wait := self._floods.delay(address.chat):
+            raise TryLater(wait)
+        try:
+            yield
+        except TryLater as busy:
+            self._floods.pause(address.chat, busy.seconds)
+            self._previews.pause("", busy.seconds)
+            raise
 
     async def _say(self, address: Address, text: Text, draft: str | None) -> None:
         try:

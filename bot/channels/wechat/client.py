@@ -17,7 +17,7 @@ from model.errors import MenoError
 
 T = TypeVar("T")
 
-_BUSY = {-1: 2, 45009: 60, 45011: 5}
+_BUSY = {-1: 1, 45009: 60, 45011: 5}
 _TOKEN_EXPIRED = {40001, 40014, 42001}
 _NOT_PERMITTED = {48001, 48004, 50001, 50002}
 _QUOTA_SPENT = {45015, 45047}

@@ -72,7 +72,8 @@ def asks_for_more(message: Incoming) -> bool:
 def backlog_of(tx: Connection, address: Address) -> Backlog:
     her = Incoming(id="", address=address, user=address.chat)
     # The inbox first, so that a turn which commits between the two reads is seen in one of them.
-    stages = dict(tx.execute(_OPEN_MESSAGES, {"conversation": her.conversation}).tuples().all())
+    messages = tx.execute(_OPEN_MESSAGES, {"conversation": her.conversation})
+    stages = {row.external_id: row.stage for row in messages}
     urgency = tx.scalars(_URGENCY, {"chat_key": address.chat_key}).all()
     unscreened = any(stage != Stage.ANSWER for stage in stages.values())
     return Backlog(frozenset(stages), unscreened, len(urgency), any(urgency))

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.school import codes
-from tests.bot.channels.drivers import DRIVERS
+from tests.bot.channels.drivers import DRIVERS, ONE_A_PLATFORM
 from tests.fakes.process import meno_serving
 from tests.fakes.server import until
 
@@ -14,7 +14,8 @@ each_platform = pytest.mark.parametrize("kind", DRIVERS, ids=lambda kind: kind._
 
 
 @pytest.fixture
-def platform(kind, port, speed):
+def platform(kind, port, speed, monkeypatch):
+    monkeypatch.setattr("bot.channels.wechat.passive.WINDOW_SECONDS", 1)
     with kind(f"http://127.0.0.1:{port}", speed) as driver:
         yield driver
     assert driver.refused == []
@@ -37,6 +38,11 @@ async def heard(platform, user, words):
     return await until(arrived)
 
 
+async def paragraphs(platform, user, words):
+    """As `heard`, however the platform has packed the replies into messages."""
+    return "\n\n".join(await heard(platform, user, words)).split("\n\n")
+
+
 async def asks(platform, user, text):
     before = len(await platform.received(user))
     await platform.send(user, text)
@@ -47,7 +53,9 @@ async def asks(platform, user, text):
 async def test_a_teacher_makes_a_class_and_a_pupil_joins_it(platform, serve, model):
     async with serve(platform, MENO_ENROLLMENT="code") as meno:
         invitation = await meno.post.services.database.write(codes.invite, safeguarding=False)
-        assert "now a teacher" in await asks(platform, "li", f"/join {invitation}")
+        # On WeChat, Meno speaks Chinese until she writes in English.
+        welcome = await asks(platform, "li", f"/join {invitation}")
+        assert "now a teacher" in welcome or "你现在是老师了" in welcome
         made = await asks(platform, "li", "/class new 7B")
         code = re.search(r"join ([A-Z0-9-]{19})", made)[1]
 
@@ -56,6 +64,8 @@ async def test_a_teacher_makes_a_class_and_a_pupil_joins_it(platform, serve, mod
         assert "joined 7B" in await asks(platform, "mei", f"/join {code}")
         assert await asks(platform, "mei", "What is a cell?") == "Re: What is a cell?"
         assert "转给" in await asks(platform, "mei", "/问老师 什么是细胞？")
+        # A passive account can tell her only when she next writes.
+        await platform.send("li", "/class")
         await heard(platform, "li", "什么是细胞？")
 
 
@@ -69,7 +79,7 @@ async def test_each_message_is_answered_once_and_in_order(platform, serve, model
         for user in ("mei", "bo"):
             await platform.send(user, "last")
             expected = [*(f"Re: {user} {number}" for number in range(3)), "Re: last"]
-            assert await heard(platform, user, "last") == expected
+            assert await paragraphs(platform, user, "last") == expected
     assert len(model.requests) == 8
 
 
@@ -106,7 +116,7 @@ async def test_a_streamed_reply_ends_as_one_message(platform, serve, model):
         model.piece_delay = 0
         await platform.send("mei", "next")
 
-        assert await heard(platform, "mei", "next") == ["One. Two. Three. Done.", "Re: next"]
+        assert await paragraphs(platform, "mei", "next") == ["One. Two. Three. Done.", "Re: next"]
 
 
 @each_platform
@@ -116,7 +126,7 @@ async def test_a_flood_wait_loses_nothing(platform, serve):
         await platform.send("mei", "one")
         await platform.send("mei", "two")
 
-        assert await heard(platform, "mei", "two") == ["Re: one", "Re: two"]
+        assert await paragraphs(platform, "mei", "two") == ["Re: one", "Re: two"]
 
 
 @each_platform
@@ -132,7 +142,7 @@ async def test_a_restart_answers_what_was_in_flight_and_what_came_meanwhile(plat
         await platform.redeliver(first)
         await platform.send("mei", "three")
 
-        assert await heard(platform, "mei", "three") == ["Re: one", "Re: two", "Re: three"]
+        assert await paragraphs(platform, "mei", "three") == ["Re: one", "Re: two", "Re: three"]
 
 
 @pytest.mark.parametrize(
@@ -149,7 +159,7 @@ async def test_files_go_both_ways(platform, serve):
         assert "我的暑假" in content.decode()
 
 
-@each_platform
+@pytest.mark.parametrize("kind", ONE_A_PLATFORM, ids=lambda kind: kind.__name__)
 async def test_meno_serve_needs_only_its_settings_and_logs_no_secret(kind, port, model, tmp_path):
     log = tmp_path / "log"
     with kind(f"http://127.0.0.1:{port}") as platform:
