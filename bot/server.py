@@ -1,6 +1,7 @@
 """`meno serve`: the channels, a dispatcher and the HTTP server, in one process."""
 
 import asyncio
+import gc
 import logging
 import socket
 from collections.abc import AsyncIterator, Iterator
@@ -30,6 +31,8 @@ async def serve(settings: Settings) -> None:
     """Run until cancelled."""
     with _listening(settings) as listener:
         async with open_services(settings) as services, running(services, listener):
+            # What is loaded by now stays for good, so the collector need never walk it again.
+            gc.freeze()
             log.info(
                 "Serving %s on port %d", ", ".join(services.channels) or "no channel", settings.port
             )

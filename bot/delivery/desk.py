@@ -47,7 +47,7 @@ class Desk:
 
     async def request_for(self, item: Pending) -> tuple[Request, commands.Asked]:
         database, message = self.services.database, item.message
-        person = await database.read(people.find_sender, message) or await database.write(
+        person = await database.look_up(people.find_sender, message) or await database.write(
             people.register, message
         )
         asked = commands.asked_in(message, person)

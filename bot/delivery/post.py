@@ -103,9 +103,9 @@ class Post:
     async def _next(self, stage: Stage, conversation: str) -> list[Pending]:
         database = self.services.database
         if stage == Stage.ANSWER:
-            queue = await database.read(inbox.pending, conversation)
+            queue = await database.look_up(inbox.pending, conversation)
             return await answering.next_turn(self.desk, queue) if queue else []
-        queue = await database.read(inbox.pending, conversation, [stage])
+        queue = await database.look_up(inbox.pending, conversation, [stage])
         return [item for item in queue if item.not_before <= time.time()][:1]
 
     async def _attempt(self, parts: Sequence[Pending]) -> None:

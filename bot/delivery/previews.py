@@ -18,6 +18,8 @@ FIRST_SECONDS = 0.25
 # Platforms allow a chat about one message a second, and show "typing" for five.
 PREVIEW_SECONDS = 1.0
 TYPING_SECONDS = 4.0
+# For three rounds of the event loop.
+BUSY_SECONDS = 0.005
 
 
 class Previews:
@@ -46,6 +48,8 @@ class Previews:
         wait, typing_due = FIRST_SECONDS, 0.0
         while not await self._ends_within(wait):
             wait = FIRST_SECONDS
+            if await _is_busy():
+                continue
             try:
                 if self._unshown and await self._may_preview():
                     await self._preview()
@@ -62,7 +66,7 @@ class Previews:
     async def _may_preview(self) -> bool:
         """A preview must not get ahead of an earlier reply."""
         chat_key = self._item.message.address.chat_key
-        return bool(self.draft) or not await self._database.read(outbox.unsent, chat_key)
+        return bool(self.draft) or not await self._database.look_up(outbox.unsent, chat_key)
 
     async def _preview(self) -> None:
         text, self._unshown = self._unshown, ""
@@ -77,3 +81,11 @@ class Previews:
             async with asyncio.timeout(seconds):
                 await self._over.wait()
         return self._over.is_set()
+
+
+async def _is_busy() -> bool:
+    """Whether this process is what holds replies up, so that a preview would only add to it."""
+    started = time.monotonic()
+    for _ in range(3):
+        await asyncio.sleep(0)
+    return time.monotonic() - started > BUSY_SECONDS

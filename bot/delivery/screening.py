@@ -61,7 +61,7 @@ async def _over_limit(desk: Desk, item: Pending) -> int:
     """How many messages past her limit for the minute this one is."""
     if item.message.trusted:
         return 0
-    sent = await desk.services.database.read(inbox.count_in_last_minute, item)
+    sent = await desk.services.database.look_up(inbox.count_in_last_minute, item)
     return max(0, sent - desk.services.settings.messages_per_minute)
 
 

@@ -23,7 +23,7 @@ async def send_all(services: Services, chat_key: str) -> None:
     if not isinstance(platform, Platform):
         return
     # A reply that is committed meanwhile wakes this lane again, and the sweep finds the rest.
-    for unsent in await services.database.read(outbox.unsent, chat_key):
+    for unsent in await services.database.look_up(outbox.unsent, chat_key):
         is_due = unsent.not_before is not None and unsent.not_before <= time.time()
         if not is_due or not await _send(services.database, platform, unsent):
             return

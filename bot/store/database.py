@@ -96,6 +96,16 @@ class Database:
 
         return await asyncio.get_running_loop().run_in_executor(self._readers, run)
 
+    async def look_up(self, query: Query[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """As `read`, for a few rows found by an index.
+
+        SQLite never makes a reader wait, and finds them sooner than a thread could be woken.
+        """
+        if not self.is_sqlite:
+            return await self.read(query, *args, **kwargs)
+        with self.reading() as tx:
+            return query(tx, *args, **kwargs)
+
     async def write(self, query: Query[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def run() -> T:
             with self.writing() as tx:
