@@ -83,3 +83,41 @@ def steps(
     from model.data.jsonl import read_rows
 
     _print(evaluate(list(islice(read_rows(file, StepsRow), limit))), as_json)
+
+
+@app.command(epilog="Example: meno eval socratic mathdial/test.jsonl.gz --out replies.jsonl")
+def socratic(
+    file: Annotated[
+        Path,
+        typer.Argument(help="Rows with `id`, `problem`, `answer`, `student_solution` and `turns`."),
+    ],
+    simulated: Annotated[
+        bool, typer.Option("--simulated", help="Hold dialogues with a simulated pupil instead.")
+    ] = False,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Turns or dialogues.", show_default="200 or 30")
+    ] = None,
+    skip: Annotated[int, typer.Option(min=0, help="Leave out this many problems first.")] = 0,
+    out: Annotated[
+        Path | None, typer.Option(help="Keep what was said here; run again to go on from it.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Leaks and replaced hints on recorded turns, or problems solved beside a prompt-only tutor."""
+    import asyncio
+
+    from agents.evals.socratic import lessons, recorded
+    from agents.evals.socratic import simulated as dialogues
+    from bot.services import open_toolkit
+    from bot.settings import load_settings
+    from model.data.jsonl import read_rows
+
+    rows = lessons.one_for_each_problem(list(read_rows(file, lessons.DialogueRow)))[skip:]
+
+    async def run() -> dict[str, int]:
+        async with open_toolkit(load_settings()) as toolkit:
+            if simulated:
+                return await dialogues.evaluate(rows[: limit or 30], toolkit, out)
+            return await recorded.evaluate(rows, limit or 200, toolkit, out)
+
+    _print(asyncio.run(run()), as_json)
