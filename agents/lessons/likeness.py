@@ -10,27 +10,30 @@ from prompts import detect_language
 # Cosines: one question in other words; and the least that shows a common subject.
 _SAME_QUESTION = 0.85
 _SAME_SUBJECT = 0.55
+_SOLVE = "solve find value work calculate equation help 解方程 计算 求"
 _PUNCTUATION = re.compile(r"[^\w+*/×÷^=%-]+")
 
 
 def is_copy(text: str, problem: Problem) -> bool:
-    """It holds the problem itself, give or take a typing slip, so the key applies to it."""
+    """It holds the problem itself, so the key applies to it."""
     copy = read_problem(text)
-    if any(not found.is_plain for found in problem.expressions):
-        ours, theirs = (
-            {found.text.replace(" ", "") for found in each.expressions} for each in (problem, copy)
-        )
-        if not ours <= theirs:
-            return False
-        if len(problem.words) <= 1 and copy.words <= problem.words | words_in("solve 解方程"):
-            return True
     if not problem.givens <= copy.givens:
         return False
-    if _squeezed(problem.text) in _squeezed(text):
-        return True
-    same_question = words_in(problem.question) == words_in(copy.question)
-    differing = len(problem.words ^ copy.words)
-    return same_question and problem.givens == copy.givens and differing <= len(problem.words) / 5
+    ours, theirs = (
+        {found.compact for found in each.expressions if not found.is_plain and found.numbers}
+        for each in (problem, copy)
+    )
+    if not ours <= theirs:
+        return False
+    same_task = ours == theirs and (problem.words | copy.words) <= words_in(_SOLVE)
+    return (bool(ours) and same_task) or _squeezed(problem.text) in _squeezed(text)
+
+
+def is_rewording(text: str, problem: Problem, embedder: Embedder) -> bool:
+    """The same numbers and, as far as an encoder can tell, the same question. Blocks."""
+    if read_problem(text).givens != problem.givens or problem.unknowns or len(problem.words) < 2:
+        return False
+    return _is_akin(text, problem) and _cosine(text, problem, embedder) >= _SAME_QUESTION
 
 
 def restates(text: str, problem: Problem, embedder: Embedder) -> bool:
@@ -69,7 +72,7 @@ def _is_akin(text: str, problem: Problem) -> bool:
     """Worth an embedding. "The capital of Spain" for "of France" is near in sense, yet another."""
     if detect_language(text) != detect_language(problem.text):
         return True
-    return len(problem.words & words_in(text)) > len(problem.words) / 2
+    return len(problem.words & words_in(text)) > len(problem.words) * 2 / 3
 
 
 def _cosine(text: str, problem: Problem, embedder: Embedder) -> float:

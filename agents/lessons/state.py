@@ -62,6 +62,10 @@ class Lesson(Memory):
     # What the model has been told to ask about, so that it is not told so twice.
     probed: list[str] = Field(default_factory=list)
 
+    @property
+    def question(self) -> str:
+        return self.asked[-1]
+
     def lock(self, turn: Turn) -> Lock | None:
         return next((lock for lock in turn.locks if lock.id == self.lock_id), None)
 

@@ -177,7 +177,7 @@ def _rewriting(asked: Expression, problem: Problem) -> Solution | None:
             and not (given := _symbolic(asked.tree)).has(sympy.zoo, sympy.nan)
         ):
             answer = _text(getattr(sympy, method)(given))
-            unchanged = answer.replace(" ", "") == asked.text.replace(" ", "")
+            unchanged = answer.replace(" ", "") == asked.compact
             return None if unchanged else Solution(answer, [f"{asked.text} = {answer}"])
     return None
 

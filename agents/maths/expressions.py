@@ -48,6 +48,10 @@ class Expression:
         return self.is_plain and self.text.endswith("%")
 
     @property
+    def compact(self) -> str:
+        return self.text.replace(" ", "")
+
+    @property
     def shown(self) -> str:
         return re.sub(r" ?\* ?", " × ", self.text).replace(" / ", " ÷ ")
 

@@ -86,12 +86,12 @@ def _is_finished(answer: Expression, wanted: Expression, key: Key) -> bool:
         given
         for given in key.problem.expressions
         if given.equals(wanted)
-        and _compact(given) != _compact(wanted)
+        and given.compact != wanted.compact
         and len(given.numbers) + len(given.unknowns) > 1
     ]
-    if not tasks or _compact(answer) == _compact(wanted):
+    if not tasks or answer.compact == wanted.compact:
         return True
-    if any(_compact(answer) == _compact(task) for task in tasks):
+    if any(answer.compact == task.compact for task in tasks):
         return False
     if not wanted.unknowns and wanted.is_plain:
         reducible = "/" in answer.text and math.gcd(*map(int, answer.numbers[-2:])) > 1
@@ -102,10 +102,6 @@ def _is_finished(answer: Expression, wanted: Expression, key: Key) -> bool:
     return _terms_in(answer) <= _terms_in(wanted) and answer.text.count("(") <= wanted.text.count(
         "("
     )
-
-
-def _compact(expression: Expression) -> str:
-    return expression.text.replace(" ", "")
 
 
 def _terms_in(expression: Expression) -> int:

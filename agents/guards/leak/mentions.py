@@ -213,7 +213,7 @@ def _is_left_to_her(said: Expression, before: str, key: Key, hers: Sequence[str]
 
 def _holds(found: Expression, said: Expression) -> bool:
     if not said.is_plain:
-        return said.text.replace(" ", "") in found.text.replace(" ", "")
+        return said.compact in found.compact
     return said.value == found.value or set(said.numbers) <= set(found.numbers)
 
 

@@ -118,12 +118,12 @@ def _is_sound(question: str, brief: Brief, lesson: Lesson, turn: Turn) -> bool:
     if new_results(question, problem, lesson.said):
         return False
     written = {
-        e.text.replace(" ", "")
+        e.compact
         for text in (problem.text, *lesson.said)
         for e in expressions_in(text, problem.unknowns)
     }
     works = any(
-        not e.is_plain and e.text not in e.unknowns and e.text.replace(" ", "") not in written
+        not e.is_plain and e.text not in e.unknowns and e.compact not in written
         for e in expressions_in(question, problem.unknowns)
     )
     if works and not lesson.proof(turn):

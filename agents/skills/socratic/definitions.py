@@ -26,7 +26,7 @@ async def define(term: str, turn: Turn, lesson: Lesson | None) -> Outcome:
         )
     if lesson is None:
         return Outcome(text, sources)
-    question = lesson.asked[-1]
+    question = lesson.question
     resume = phrase("tutor.resume", turn.language, question=question)
     return Outcome(f"{text}\n\n{resume}", sources, waiting_for=question)
 

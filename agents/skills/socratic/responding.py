@@ -10,7 +10,7 @@ from agents.outcome import Button, LearningEvent
 from agents.skills.socratic import ladder
 from agents.skills.socratic.attempts import Attempt
 from agents.skills.socratic.move import Move, Probe
-from agents.skills.socratic.opening import says_misread
+from agents.skills.socratic.photos import says_misread
 from agents.skills.socratic.plans import sound_plan
 from agents.turn import Turn
 from prompts import phrase

@@ -11,7 +11,7 @@ from agents.skills.socratic import plans
 from agents.skills.socratic.asking import ask
 from agents.skills.socratic.definitions import define
 from agents.skills.socratic.move import Move
-from agents.skills.socratic.opening import begin, invite, poses_problem, reopen
+from agents.skills.socratic.opening import invite, lesson_for, reopen
 from agents.skills.socratic.responding import respond
 from agents.turn import Turn
 from prompts import phrase
@@ -27,7 +27,7 @@ async def teach(turn: Turn) -> Outcome:
         return reopen(turn, lesson) if lesson else invite(turn)
     if len(turn.text) > LONGEST_MESSAGE:
         text = phrase("lesson.too_long", turn.language, limit=LONGEST_MESSAGE)
-        return Outcome(text, waiting_for=lesson.asked[-1] if lesson else None)
+        return Outcome(text, waiting_for=lesson.question if lesson else None)
     if wants_to_stop(turn.text):
         turn.conversation.remember(Lesson(problem="", stage="over"))
         return Outcome(phrase("lesson.stopped", turn.language))
@@ -36,7 +36,7 @@ async def teach(turn: Turn) -> Outcome:
 
     if lesson:
         plans.collect_working(lesson, turn)
-    lesson, attempt, remarks = await asyncio.to_thread(_lesson_for, turn, lesson)
+    lesson, attempt, remarks = await asyncio.to_thread(lesson_for, turn, lesson)
     if lesson is None:
         return invite(turn)
     if not lesson.asked and not read_problem(lesson.problem).is_numerical:
@@ -52,13 +52,6 @@ def _is_set(turn: Turn) -> bool:
     return any(lock.locked and read_problem(lock.problem).words == words for lock in turn.locks)
 
 
-def _lesson_for(turn: Turn, lesson: Lesson | None) -> tuple[Lesson | None, str, list[str]]:
-    """The lesson that this message belongs to, her attempt in it, and what to say of a new one."""
-    if (problem := poses_problem(turn, lesson)) is None:
-        return lesson, turn.text, []
-    return begin(problem, turn, lesson)
-
-
 def _replay(turn: Turn) -> None:
     """An API client brings the history but no lesson, so her messages are gone through again."""
     lesson = None
@@ -66,9 +59,7 @@ def _replay(turn: Turn) -> None:
         if past.skill != "socratic" and turn.requested != "socratic":
             continue
         then = replace(turn, text=past.pupil, read_from=None)
-        lesson, attempt, _ = _lesson_for(
-            then, lesson if lesson and lesson.stage != "over" else None
-        )
+        lesson, attempt, _ = lesson_for(then, lesson if lesson and lesson.stage != "over" else None)
         if lesson:
             respond(lesson, attempt, then)
             lesson.ask(past.tutor)
