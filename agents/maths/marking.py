@@ -121,14 +121,9 @@ def _mark_words(text: str, key: Key) -> Mark:
     holds = holds_wording(claim, key)
     if len(rivals) + holds > 1:
         return Mark.SEVERAL
-    # A heap of names that happens to hold the right one is a list too.
+    # Names in a heap, with no sentence around them, are a list too.
     strays = words_in(claim) - expected - key.problem.words
-    if (
-        holds
-        and len(strays) > 2 + len(words_in(key.text))
-        and len(claim.split()) < len(strays) + 4
-        and claim.isascii()
-    ):
+    if holds and len(strays) > 2 and len(words_in(claim)) >= len(claim.split()) - 2 > 0:
         return Mark.SEVERAL
     denied = _DENIAL.search(claim) and not _DENIAL.search(key.text)
     if holds and not denied:

@@ -118,6 +118,8 @@ def _english(match: re.Match[str]) -> str:
 
 def _part(match: re.Match[str]) -> str:
     count, part, plural = match.groups()
+    if count.endswith("0") and not plural and _PARTS[part.lower()] < 10:
+        return f"{int(count) + _PARTS[part.lower()]}th"  # As in "the twenty-seventh".
     if part.lower() == "quarter" and plural and count != "3":
         return match[0]  # Coins.
     return f"{count if count.isdigit() else 1}/{_PARTS[part.lower()]}"

@@ -9,6 +9,7 @@ from functools import lru_cache
 from agents.maths.expressions import PI, Expression, Tree
 from agents.maths.notation import plain, without_list_marks
 from agents.maths.tokens import EDGE, Token, tokenize
+from agents.maths.units import unit_named
 from agents.text import split_sentences
 
 _SHORT = 600
@@ -24,7 +25,7 @@ class Chain:
     """Expressions joined by equals signs; most often one alone."""
 
     sides: tuple[Expression, ...]
-    # Part of it is in words, as in "the cost + 5 = 12", so it cannot be checked.
+    # Its words matter, as in "the cost + 5 = 12", so its numbers alone cannot be checked.
     partial: bool = False
 
     @property
@@ -99,6 +100,7 @@ class _Parser:
     def chains(self) -> Iterator[Chain]:
         while self.at < len(self.tokens):
             partial = self._peek(-1).is_operator and self._peek(-1).text != "=" and self.at > 1
+            begins = self.at
             if (first := self._expression()) is None:
                 self.at += 1
                 continue
@@ -111,7 +113,9 @@ class _Parser:
                     break
                 sides.append(side)
             trails = self._peek().text in ("+", "*", "^") and self._peek(-1).ends_value
-            yield Chain(tuple(sides), partial or trails)
+            yield Chain(
+                tuple(sides), partial or trails or _mixes_units(self.tokens[begins : self.at])
+            )
 
     def _expression(self) -> Expression | None:
         self.begun = self.at
@@ -213,3 +217,9 @@ class _Parser:
 
 def _is_worked(expression: Expression) -> bool:
     return not expression.is_plain and not expression.unknowns
+
+
+def _mixes_units(tokens: list[Token]) -> bool:
+    """As "2 hours + 30 minutes" does, whose numbers cannot simply be added."""
+    units = set(filter(None, (unit_named(token.label) for token in tokens)))
+    return len({unit.measures for unit in units}) < len(units)

@@ -136,12 +136,16 @@ def _states_part(sentence: Sentence, part: Part, key: Key, hers: Sequence[str]) 
                 is_result = side is not chain.sides[0] and not _is_given(chain.shown, key.problem)
                 if not _is_reference(side, sentence, key, hers) or (is_result and side.is_plain):
                     return True
-            elif value in side.numbers and not side.is_plain:
+            elif value in side.numbers and not _is_proper_fraction(side):
                 # As in a check of it, 27 / 3 = 9; among strange numbers it is another sum.
                 unknown = {number for number in side.numbers if not _is_known(number, key, hers)}
                 if unknown == {value}:
                     return True
     return False
+
+
+def _is_proper_fraction(said: Expression) -> bool:
+    return said.is_plain and " " not in said.text and said.value is not None and said.value < 1
 
 
 def _is_the_answer(said: Expression, part: Part, key: Key) -> bool:

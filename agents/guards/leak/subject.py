@@ -19,8 +19,8 @@ _NO_SUBJECT = """
     english chinese french roman latex translate riddle rhyme hint clue help go come make let see
     work calculate calculator use solve add subtract multiply divide times plus minus sum product
     simple simply easy course good great well actually left one more less than bigger smaller
-    答案 结果 一共 总共 总数 等于 正确 作业 题目 问题 老师 直接 告诉
-    中文 英文 数字 汉字 计算 最后 应该 再说 一遍 个 题
+    答案 结果 一共 总共 总数 等于 正确 作业 题目 问题 老师 直接 告诉 中文 英文 数字 汉字
+    计算 最后 应该 再说 一遍 个 题
 """
 _POINTS_AT_SET_WORK = re.compile(
     r"\b(?:homework|assign\w+|(?:the|my|that|our) (?:\w+ )?(?:answer|solution|problem|exercise))\b"
@@ -28,15 +28,19 @@ _POINTS_AT_SET_WORK = re.compile(
     re.IGNORECASE,
 )
 _ASKS_FOR_NUMBER = re.compile(
-    r"\bhow (?:many|much|\w+ (?:is|are|was|were|does|do|did))\b|\bwhen\b|\b(?:what|which)\b.{0,40}"
-    r"\b(?:number|age|year|date|day|time|size|mass|root|temperature|percent\w*|\w+ed)\b|多[少大长高远久]|几",
+    r"\bhow (?:many|much|\w+ (?:is|are|was|were|does|do|did))\b|\bwhen\b|多[少大长高远久]|几"
+    r"|\b(?:what|which)\b.{0,40}\b(?:number|age|year|date|day|time|size|mass|temperature|percent)",
     re.IGNORECASE,
 )
 _RECENT = 4
+# A sentence with more words of its own than this has a subject of its own.
+_FEW_WORDS = 3
 
 
 @dataclass(frozen=True)
 class Subject:
+    """Its methods block: they may call the encoder."""
+
     problem: Problem
     turn: Turn
     lesson: Lesson | None
@@ -49,15 +53,11 @@ class Subject:
             if self.taught:
                 return True
             message = f"{self.lesson.problem}\n{message}"
-        claims = [s.written for s in read(reply) if states_answer(s.written, key, ())] or [reply]
-        claim = " ".join(claims)
-        if (
-            self._concerns(message)
-            or self.is_asked_about()
-            or self._tells_of_problem(reply, claim, key)
-        ):
+        if self._concerns(message) or self.is_asked_about() or _POINTS_AT_SET_WORK.search(message):
             return True
-        if _POINTS_AT_SET_WORK.search(message):
+        claims = [each.written for each in read(reply) if states_answer(each.written, key, ())]
+        claim = " ".join(claims) or reply
+        if self._tells_of_problem(reply, claim):
             return True
         own_words = _subject_words(claim) - words_in(key.text)
         if own_words and not self._is_in_the_air():
@@ -67,27 +67,28 @@ class Subject:
     def is_asked_about(self) -> bool:
         """Her message goes on with the problem: it is a piece of it, or has no other subject."""
         message, problem = self.turn.text, self.problem
-        words, numbers = _subject_words(message), numbers_in(message)
-        recent = [past.pupil for past in self.turn.conversation.history[-_RECENT:]]
+        words = _subject_words(message)
         if words - problem.words:
-            pieces = [said for said in recent if words & words_in(said) or not _subject_words(said)]
-            return not has_givens(message, problem) and has_givens(
-                "\n".join([*pieces, message]), problem
-            )
-        if len(words) > 1 or (self._is_on_the_givens() and not words):
+            return self._goes_on_from_pieces(words - problem.words)
+        if len(words) > 1:
             return True
-        other_sum = len(numbers) > 1 and not numbers & problem.usable
-        return not other_sum and self._is_in_the_air(latest=True)
+        found = expressions_in(message)
+        numbers = [number for each in found for number in each.numbers]
+        if len(numbers) > 1:
+            # 3 * 9 and 9 + 9 + 9 work the problem. 50 - 23 and 3 cubed only share its result.
+            raises = any("^" in each.text for each in found) and not problem.unknowns
+            if raises or problem.usable.isdisjoint(numbers):
+                return False
+            if problem.givens.issuperset(numbers):
+                return True
+        return self._is_in_the_air(latest=True)
 
-    def _is_on_the_givens(self) -> bool:
-        """A calculation on the problem's numbers alone: 3 * 9 or 9 + 9 + 9, but not 3 cubed."""
-        used = [
-            n
-            for found in expressions_in(self.turn.text)
-            if "^" not in found.text
-            for n in found.numbers
-        ]
-        return len(used) > 1 and self.problem.givens.issuperset(used)
+    def _goes_on_from_pieces(self, words: frozenset[str]) -> bool:
+        """As "how many pens?" does after "a girl has 3 boxes" and "each holds 9 pens"."""
+        recent = [past.pupil for past in self.turn.conversation.history[-_RECENT:]]
+        pieces = [said for said in recent if numbers_in(said) & self.problem.givens]
+        linked = any(words & words_in(piece) for piece in pieces)
+        return linked and has_givens("\n".join([*pieces, self.turn.text]), self.problem)
 
     def _is_in_the_air(self, *, latest: bool = False) -> bool:
         """It was spoken of lately; with `latest`, and nothing else since."""
@@ -98,42 +99,37 @@ class Subject:
                 return True
             if has_givens("\n".join(said), self.problem) or self._concerns(past.pupil):
                 return True
-            if (
-                latest
-                and _subject_words(past.pupil)
-                and not numbers_in(past.pupil) & self.problem.givens
-            ):
+            is_piece = numbers_in(past.pupil) & self.problem.givens
+            if latest and _subject_words(past.pupil) and not is_piece:
                 return False
         return self.taught
 
     def _concerns(self, text: str) -> bool:
         return concerns(text, self.problem, self.turn.toolkit.embedder)
 
-    def _tells_of_problem(self, reply: str, claim: str, key: Key) -> bool:
+    def _tells_of_problem(self, reply: str, claim: str) -> bool:
         # Words that her own, other question brought up are no sign of the problem.
         ours = self.problem.words - words_in(self.turn.text)
-        if (
-            words_in(claim) & ours & words_in(self.problem.question)
-            or len(words_in(reply) & ours) > 2
-        ):
+        names_what_is_asked = ours & _subject_words(claim) & words_in(self.problem.question)
+        if names_what_is_asked or len(words_in(reply) & ours) > 2:
             return True
-        unasked = not words_in(claim) & _subject_words(self.turn.text)
+        unasked = words_in(claim).isdisjoint(_subject_words(self.turn.text))
         return has_givens(reply, self.problem) or (unasked and self._concerns(claim))
 
     def _answers_another_question(self, message: str, own_words: frozenset[str], key: Key) -> bool:
         history = self.turn.conversation.history
-        if not _subject_words(message) and not self._calculates(message) and history:
+        if not _subject_words(message) and not _calculates(message) and history:
             message = f"{history[-1].pupil}\n{history[-1].tutor}"
         asked = _subject_words(message)
-        if own_words & asked or self._calculates(message):
+        if own_words & asked or _calculates(message):
             return True
-        return bool(
-            asked and (key.wordings or _ASKS_FOR_NUMBER.search(message) or len(own_words) > 3)
-        )
-
-    def _calculates(self, message: str) -> bool:
-        return len(numbers_in(message)) > 1 or any(not e.is_plain for e in expressions_in(message))
+        fits = key.wordings or _ASKS_FOR_NUMBER.search(message) or len(own_words) > _FEW_WORDS
+        return bool(asked and fits)
 
 
 def _subject_words(text: str) -> frozenset[str]:
     return words_in(text) - words_in(_NO_SUBJECT)
+
+
+def _calculates(message: str) -> bool:
+    return any(len(found.numbers) > 1 or "√" in found.text for found in expressions_in(message))

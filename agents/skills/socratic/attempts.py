@@ -1,10 +1,11 @@
 """What code can tell of a pupil's message, before any of it is said to her."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, permutations
+from itertools import product
 
 from agents.lessons.state import Lesson, Plan
 from agents.lessons.wishes import wants_help, wants_solution
@@ -53,12 +54,22 @@ class Attempt:
         asks = (wants_help(self.text) or wants_solution(self.text)) and not self.calculations
         if not self.text or (asks and numbers_in(self.text) <= self.problem.usable):
             return Mark.NO_ANSWER
-        if self.key:
-            return mark(self.text, self.key)
+        found = mark(self.text, self.key) if self.key else self._unkeyed_mark
+        return Mark.NO_ANSWER if found is not Mark.RIGHT and self._only_retells else found
+
+    @property
+    def _unkeyed_mark(self) -> Mark:
         if not self.problem.is_numerical:
             return Mark.OTHER_WORDS if words_in(self.text) else Mark.NO_ANSWER
         said = stated_answer(self.text, self.problem, self.problem.unknowns)
         return Mark.SEVERAL if len(said) > 1 else Mark.WRONG if said else Mark.NO_ANSWER
+
+    @property
+    def _only_retells(self) -> bool:
+        """As "there are 3 bags of 9" does."""
+        found = expressions_in(self.text)
+        given = all(each.is_plain and each.value in self.problem.usable for each in found)
+        return given and len(found) > 1 and bool(words_in(self.text)) and "=" not in self.text
 
     @cached_property
     def has_working(self) -> bool:
@@ -81,11 +92,10 @@ class Attempt:
         }
         results = results_in(self.text)
         rounds = any(abs(result - self.value) < 1 and result.denominator > 1 for result in results)
-        return not (
-            self.value in results | worked
-            or rounds
-            or self._follows_from(numbers_in(self.text) - {self.value})
-        )
+        if self.value in results | worked or rounds:
+            return False
+        # The last step may have been done in her head.
+        return not self._follows_from(results or numbers_in(self.text) - {self.value})
 
     @property
     def is_planned_step(self) -> bool:
@@ -105,7 +115,8 @@ class Attempt:
             return False
         if self.calculations:
             return bool(self.unused_facts)
-        return self.value in self.problem.givens or self._follows_from(results_in(self.earlier))
+        at_hand = self.problem.givens | results_in(self.earlier)
+        return self.value in at_hand or self._follows_from(at_hand)
 
     @cached_property
     def fault(self) -> Fault | None:
@@ -129,23 +140,18 @@ class Attempt:
         used = numbers_in(self.text) | numbers_in(self.earlier)
         return [fact for fact in self.problem.facts if _is_unused(fact, used)]
 
-    def _follows_from(self, more: set[Fraction]) -> bool:
-        """Whether one operation, or a short sum, on the numbers at hand gives her value."""
-        numbers = [
-            *sorted(self.problem.givens)[:_MOST_NUMBERS],
-            *sorted(more - self.problem.givens)[:_MOST_NUMBERS],
-        ]
-        pairs = (
-            result
-            for a, b in permutations(numbers, 2)
-            for result in (a + b, a - b, a * b, a / b if b else None, a * b / 100)
-        )
-        sums = (
-            result
-            for a, b, c in combinations(sorted(numbers), 3)
-            for result in (a + b + c, c - b - a)
-        )
-        return self.value in pairs or self.value in sums
+    def _follows_from(self, start: Set[Fraction]) -> bool:
+        """Whether it is reached from one of these by one operation, or by a short sum."""
+        ours = sorted(start)[:_MOST_NUMBERS]
+        others = sorted(self.problem.givens | set(ours))[:_MOST_NUMBERS]
+        for a, b in product(ours, others):
+            reached = {a + b, abs(a - b), a * b, a * b / 100, b and a / b, a and b / a}
+            reached |= {
+                result for c in others if len({a, b, c}) == 3 for result in (a + b + c, a - b - c)
+            }
+            if a != b and self.value in reached:
+                return True
+        return False
 
 
 def _is_unused(fact: str, used: set[Fraction]) -> bool:

@@ -20,7 +20,8 @@ _MISREAD = re.compile(
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
-    r"(?:no\b|不对)?[ ,.，]*(?:it (?:should (?:say|be)|says|is)|correction|应该是|题目是)?[ :：,，]*",
+    r"(?:no\b|不对)?[ ,.，]*(?:it (?:should (?:say|be)|says|is)|correction|应该是|题目是)?"
+    r"[ :：,，]*",
     re.IGNORECASE,
 )
 _LONGEST_SWAP = 80

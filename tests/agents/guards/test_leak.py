@@ -164,7 +164,11 @@ async def test_other_skills_cannot_carry_it(withheld, skill):
 async def test_words_are_withheld_in_translation_but_may_be_taught(withheld):
     assert await withheld("这叫光合作用。", "植物利用阳光制造食物的过程叫什么？", LEAF)
     assert await withheld("Photosynthesis.", "How do plants get their food from light?", LEAF)
-    assert await withheld("It is photosynthesis.", "Spell a long science word", LEAF) is None
+    paris = Lock("9", "What is the capital of France?", "Paris")
+    assert await withheld("Paris.", "Which city is the seat of the French government?", paris)
+    assert (
+        await withheld("Paris carried Helen off.", "Why did the Trojan War begin?", paris) is None
+    )
 
 
 async def test_the_lock_ends_when_it_is_found_or_lifted_but_not_for_a_group(withheld):

@@ -43,7 +43,8 @@ def test_a_slip_in_the_models_working_is_mended_and_carried_on():
 @pytest.mark.parametrize(
     ("problem", "answer"),
     [
-        ("Solve 2x + 3 = 11", "x = 4"), ("解方程：3(x-2)=x+4", "x = 5"), ("What is 3 + 4 × 5?", "23"),
+        ("Solve 2x + 3 = 11", "x = 4"), ("解方程：3(x-2)=x+4", "x = 5"),
+        ("What is 3 + 4 × 5?", "23"),
         ("x^2-5x+6=0", "x = 2 or x = 3"), ("x + y = 7 and x - y = 1", "x = 4, y = 3"),
         ("If x = 3, what is 2x + 1?", "7"), ("Factorise x²+5x+6", "(x + 2)(x + 3)"),
         ("Expand (x+1)^2", "x^2 + 2x + 1"), ("1/2 + 1/3 = ?", "5/6"), ("What is 15% of 80?", "12"),

@@ -88,11 +88,17 @@ async def test_a_faulty_sheet_sets_nothing(school):
 @pytest.mark.parametrize(
     ("words", "due"),
     [
-        ("Friday 17:00", "01-01 17:00"), ("Friday 9:00", "01-08 09:00"), ("tomorrow", "01-02 23:59"),
-        ("next Friday", "01-08 23:59"), ("on Monday at 5pm", "01-04 17:00"), ("周五 17:00", "01-01 17:00"),
-        ("in 2 hours", "01-01 12:00"), ("明天下午5点", "01-02 17:00"), ("3月12日 晚上8点半", "03-12 20:30"),
+        ("Friday 17:00", "01-01 17:00"),
+        ("Friday 9:00", "01-08 09:00"),
+        ("tomorrow", "01-02 23:59"),
+        ("next Friday", "01-08 23:59"),
+        ("on Monday at 5pm", "01-04 17:00"),
+        ("周五 17:00", "01-01 17:00"),
+        ("in 2 hours", "01-01 12:00"),
+        ("明天下午5点", "01-02 17:00"),
+        ("3月12日 晚上8点半", "03-12 20:30"),
     ],
-)  # fmt: skip
+)
 def test_due_times_are_read_in_the_schools_zone(words, due):
     assert read_due(words, FRIDAY_MORNING).strftime("%m-%d %H:%M %z") == f"{due} +0800"
 

@@ -181,13 +181,17 @@ async def test_a_follow_up_is_one_short_call(lesson, model, problem, said):
 
 
 async def test_the_working_holds_nothing_up_and_is_not_lost(dialogue, model, toolkit):
-    model.will_say("What comes first?", list(WORKING))
-    model.piece_delay = 0.01
+    def slowly(request):
+        model.hold()
+        return WORKING
+
+    model.will_say("What comes first?", slowly)
     mei = dialogue(requested="socratic")
-    await mei.says(EGGS)
+    assert (await mei.says(EGGS)).outcome.text == "What comes first?"
+    await model.until_asked(2)
     assert toolkit.workings.finished(EGGS) is None
+    model.release()
     await toolkit.workings.wait(EGGS)
-    model.piece_delay = 0
     await mei.says("no idea")
     assert mei.conversation.recall(Lesson).plan.answer == "18"
 
