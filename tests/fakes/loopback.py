@@ -16,6 +16,8 @@ class Loopback:
         self.calls = []
         # How long Meno took over each delivery that it answered, in seconds.
         self.ack_seconds = []
+        # The deliveries that the platform gave up waiting on, and counted as failures.
+        self.unanswered = 0
         self.is_down = False
         self._flood_seconds = self._flood_until = 0
         self._last_delivery = {}

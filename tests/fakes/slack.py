@@ -175,7 +175,7 @@ class FakeSlack(Loopback):
                 async with asyncio.timeout(ACK_SECONDS):
                     text = await self._hand_over(kind, payload)
             except TimeoutError:
-                self.ack_seconds.append(math.inf)
+                self.unanswered += 1
             except aiohttp.ClientError:
                 await asyncio.sleep(0.2)
             else:

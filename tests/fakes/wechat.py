@@ -80,8 +80,6 @@ class FakeWeChat(Loopback):
         self.fetches = True
         # Everything shown to each person, notices too.
         self.shown = defaultdict(list)
-        # The deliveries that got no response in time, the last of their tries.
-        self.unanswered = 0
         self.errors_to_come = deque()
         self.photos = {}
         self.access_token = "token-0"
