@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from sqlalchemy import Connection, insert
 
 from bot import metrics
+from bot.channels.channel import Platform
 from bot.delivery.lanes import SEND, Lane, Wake
 from bot.messages import Outgoing
 from bot.school import commands, people
@@ -42,8 +43,14 @@ class Caller:
 @dataclass
 class Desk:
     services: Services
-    wake: Wake = lambda lane: None
+    # Set by the dispatcher, while one runs.
+    dispatch: Wake = lambda lane: None
     callers: dict[int, Caller] = field(default_factory=dict)
+
+    def wake(self, lane: Lane) -> None:
+        """Only a platform's lanes are dispatched: a caller who waits drains her own."""
+        if isinstance(self.services.channels.get(lane.channel), Platform):
+            self.dispatch(lane)
 
     async def request_for(self, item: Pending) -> tuple[Request, commands.Asked]:
         database, message = self.services.database, item.message

@@ -45,12 +45,12 @@ class LocalDispatcher:
         self._turns = asyncio.Semaphore(TURNS_AT_ONCE)
 
     async def run(self) -> None:
-        self._post.desk.wake = self._wake
+        self._post.desk.dispatch = self._wake
         try:
             await every(SWEEP_SECONDS, self._sweep)
         finally:
             # What was under way is still in the store, and the next start takes it up.
-            self._post.desk.wake = lambda lane: None
+            self._post.desk.dispatch = lambda lane: None
             for task in self._running.values():
                 task.cancel()
             await asyncio.gather(*self._running.values(), return_exceptions=True)

@@ -16,6 +16,10 @@ class Lane(NamedTuple):
     work: Stage | Literal["send"]
     key: str
 
+    @property
+    def channel(self) -> str:
+        return self.key.partition(":")[0]
+
     def __str__(self) -> str:
         return f"{self.work} {self.key}"
 

@@ -36,7 +36,7 @@ class SharedDispatcher:
 
     async def run(self) -> None:
         await self._post.services.database.write(_create_tables)
-        self._post.desk.wake = self._woken.put_nowait
+        self._post.desk.dispatch = self._woken.put_nowait
         async with self._app.open_async(), asyncio.TaskGroup() as tasks:
             tasks.create_task(every(SWEEP_SECONDS, self._sweep))
             # Each of these ends only when the database is lost, and starts again when it is back.
