@@ -3,16 +3,22 @@
 import os
 
 import pytest
+from langchain_core.messages import HumanMessage
 
+from agents.conversation import Conversation
+from agents.graph import Taught
+from agents.outcome import Outcome
 from agents.tools.web import WebSearch
 from agents.turn import Toolkit
 from bot.channels.terminal import Terminal
 from bot.delivery.post import Post
+from bot.school import lessons
 from bot.services import Services
 from bot.settings import Settings
 from bot.store.database import Database
 from model.serving.connect import ModelConfig, connect
 from model.serving.encoders import Embedder, Reranker
+from prompts import literal
 from tests.fakes import postgres
 from tests.fakes.dialogue import Dialogue
 from tests.fakes.model_server import ScriptedModel
@@ -94,3 +100,17 @@ def either_database(request):
     """Settings for each of the two databases in turn."""
     url = request.getfixturevalue("postgres_url") if request.param == "postgres" else None
     return Settings(database_url=url)
+
+
+@pytest.fixture
+def parrot(monkeypatch, model):
+    """The model's words, streamed, are the whole reply. Unscripted, they are "Re: " and hers."""
+
+    async def take_turn(turn):
+        text = ""
+        async for piece in turn.toolkit.model.stream([HumanMessage(turn.text)], max_tokens=50):
+            await turn.show(text := text + piece)
+        return Taught("qa", Outcome(text), Conversation())
+
+    monkeypatch.setattr(lessons, "take_turn", take_turn)
+    model.always_say(lambda request: [f"Re: {literal(request.prompt)}"])

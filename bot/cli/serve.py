@@ -10,10 +10,11 @@ app = typer.Typer()
 @app.command(epilog="Example: MENO_TELEGRAM_TOKEN=123:abc meno serve")
 def serve() -> None:
     """Run the channels that the settings switch on."""
-    import asyncio
     import logging
     import signal
     from contextlib import suppress
+
+    import uvloop
 
     from bot.logs import start_logging
     from bot.settings import load_settings
@@ -26,7 +27,7 @@ def serve() -> None:
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        asyncio.run(server.serve(settings))
+        uvloop.run(server.serve(settings))
 
 
 @app.command(epilog="Example: meno invite --safeguarding")

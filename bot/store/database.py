@@ -13,6 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from bot.settings import Settings
+from bot.store.group_commit import WaitingWrites
 from bot.store.schema import migrate, revisions, stored_revision
 from model.errors import MenoError
 
@@ -41,6 +42,7 @@ class Database:
         self.is_sqlite = engine.dialect.name == "sqlite"
         self._readers = ThreadPoolExecutor(_THREADS, "store-read")
         self._writers = ThreadPoolExecutor(1 if self.is_sqlite else _THREADS, "store-write")
+        self._waiting = WaitingWrites()
 
     @classmethod
     @contextmanager
@@ -107,6 +109,12 @@ class Database:
             return query(tx, *args, **kwargs)
 
     async def write(self, query: Query[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Returns once it is committed. If it raises, nothing of it is kept."""
+        if self.is_sqlite:
+            done = self._waiting.add(lambda tx: query(tx, *args, **kwargs))
+            self._writers.submit(self._waiting.commit, self.writing)
+            return await asyncio.wrap_future(done)
+
         def run() -> T:
             with self.writing() as tx:
                 return query(tx, *args, **kwargs)

@@ -1,15 +1,9 @@
 from contextlib import asynccontextmanager
 
 import pytest
-from langchain_core.messages import HumanMessage
 
-from agents.conversation import Conversation
-from agents.graph import Taught
-from agents.outcome import Outcome
 from bot.channels.pacing import Pace
-from bot.school import lessons
 from bot.settings import Settings
-from prompts import literal
 from tests.fakes.process import free_port
 from tests.fakes.server import serving
 
@@ -41,17 +35,3 @@ def serve(port, toolkit, monkeypatch):
             yield served
 
     return run
-
-
-@pytest.fixture
-def parrot(monkeypatch, model):
-    """The model's words, streamed, are the whole reply. Unscripted, they are "Re: " and hers."""
-
-    async def take_turn(turn):
-        text = ""
-        async for piece in turn.toolkit.model.stream([HumanMessage(turn.text)], max_tokens=50):
-            await turn.show(text := text + piece)
-        return Taught("qa", Outcome(text), Conversation())
-
-    monkeypatch.setattr(lessons, "take_turn", take_turn)
-    model.always_say(lambda request: [f"Re: {literal(request.prompt)}"])
