@@ -14,9 +14,10 @@ SPEED = 50
 
 
 def settings_for(*fakes, **changes):
-    names = {name: value for fake in fakes for name, value in fake.env.items()}
-    values = {name.removeprefix("MENO_").lower(): value for name, value in names.items()}
-    return Settings(**{"enrollment": "open", **values, **changes})
+    """Open to all. A change is named as a field, or as in the environment."""
+    named = {name: value for fake in fakes for name, value in fake.env.items()} | changes
+    values = {name.removeprefix("MENO_").lower(): value for name, value in named.items()}
+    return Settings(**{"enrollment": "open", **values})
 
 
 @asynccontextmanager

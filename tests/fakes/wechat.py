@@ -22,7 +22,8 @@ TOKEN, APP_ID, SECRET = "wechat-token", "wx0123456789abcdef", "wechat-app-secret
 AES_KEY = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFG"
 ACCOUNT = "gh_school"
 MORE = re.compile(r"\n\n[(（](?:There is more|还有内容).*$")
-WORKING = re.compile("I am still working|我还在想")
+FAILED = "该公众号暂时无法提供服务，请稍后再试"
+TRY_LATER = re.compile(f"I am still working|我还在想|{FAILED}")
 
 _KEY = base64.b64decode(AES_KEY + "=")
 _CIPHER = Cipher(algorithms.AES(_KEY), modes.CBC(_KEY[:16]))
@@ -112,7 +113,7 @@ class FakeWeChat(Loopback):
         await self.in_turn(sent[0], lambda arrived: self._deliver(*sent, arrived, again=True))
 
     async def received(self, user):
-        return [MORE.sub("", text) for text in self.shown[user] if not WORKING.match(text)]
+        return [MORE.sub("", text) for text in self.shown[user] if not TRY_LATER.match(text)]
 
     async def files_received(self, user):
         return []
@@ -143,7 +144,8 @@ class FakeWeChat(Loopback):
         # WeChat does not wait for one response before it delivers her next message.
         asyncio.get_running_loop().call_later(self.window / 5, arrived.set)
         try:
-            text = self.unwrap(user, await self._post_with_retries(xml))
+            reply = await self._post_with_retries(xml)
+            text = FAILED if reply is None else self.unwrap(user, reply)
         except (AssertionError, ElementTree.ParseError, KeyError) as error:
             text = self.refused.append(f"a bad passive reply: {error!r}")
         finally:
@@ -174,7 +176,7 @@ class FakeWeChat(Loopback):
             # She sees that the service is down, and keeps trying until it is back.
             await asyncio.sleep(0.2)
         self.unanswered += 1
-        return b""
+        return None
 
     def _show(self, user, text):
         if not text.strip() or len(text.encode()) > 2047:
@@ -187,7 +189,7 @@ class FakeWeChat(Loopback):
 
     def _fetch_if_told(self, user):
         latest = self.shown[user][-1] if self.shown[user] else ""
-        told = MORE.search(latest) or WORKING.match(latest)
+        told = MORE.search(latest) or TRY_LATER.match(latest)
         is_new = self._fetched_at.get(user) != len(self.shown[user])
         if told and is_new and self.fetches and not self._in_flight[user]:
             self._fetched_at[user] = len(self.shown[user])

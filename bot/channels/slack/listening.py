@@ -97,7 +97,7 @@ class Listener:
         elif not said.mentions(meno):
             for_meno = said.thread_ts and not said.text.startswith("<@")
             database = self._post.services.database
-            if not (for_meno and await database.read(_has_begun, message.conversation)):
+            if not (for_meno and await database.look_up(_has_begun, message.conversation)):
                 return
         await self._post.accept(message)
 

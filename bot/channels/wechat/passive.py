@@ -19,8 +19,10 @@ from prompts import detect_language, phrase
 
 ATTEMPTS = 3
 WINDOW_SECONDS = 5.0
-# As shares of that window. The gap before its end is for the commit and the way back.
-_STOP_WAITING, _TOO_LATE, _GIVEN_UP = 0.8, 0.9, 1.2
+# As shares of that window. A busy worker sees a request late and answers it late, so the last
+# attempt, which has no retry behind it, stops early.
+_STOP_WAITING, _STOP_WAITING_LAST, _TOO_LATE, _GIVEN_UP = 0.8, 0.5, 0.88, 1.2
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.005, 0.1
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,10 @@ class Window:
     def used(self) -> float:
         return (time.monotonic() - self.opened) / WINDOW_SECONDS
 
-    async def pause(self) -> None:
-        """The reply may be committed by another worker, so the store is asked: often at first."""
-        await asyncio.sleep(WINDOW_SECONDS * min(0.004 + self.used / 5, 0.05))
+    async def pause(self, until: float, *, expecting: bool = True) -> None:
+        """Another worker may commit the reply, so the store is asked: often, while `expecting`."""
+        share = _SHORTEST_PAUSE + self.used / 3 if expecting else _LONGEST_PAUSE
+        await asyncio.sleep(WINDOW_SECONDS * min(share, _LONGEST_PAUSE, until - self.used))
 
 
 async def passive_reply(
@@ -46,24 +49,25 @@ async def passive_reply(
     if delivery.page:
         return delivery.page
     is_last_chance = delivery.attempt >= ATTEMPTS
-    while window.used < _TOO_LATE:
-        backlog = await database.read(backlog_of, message.address)
+    is_new = delivery.attempt == 1 and not delivery.is_fetch
+    patience = _STOP_WAITING_LAST if is_last_chance else _STOP_WAITING
+    while True:
+        backlog = await database.look_up(backlog_of, message.address)
         if await window.request.is_disconnected():
             return None
-        out_of_time = window.used > _STOP_WAITING
-        if _is_ready(backlog, message, out_of_time) or (out_of_time and is_last_chance):
+        out_of_time = window.used >= patience
+        now_or_never = out_of_time and is_last_chance and backlog.replies
+        if now_or_never or _is_ready(backlog, message, out_of_time):
             page = await database.write(_take_in_time, message, window)
             if page or not backlog:
                 return page
         if out_of_time:
             break
-        await window.pause()
-    # Silence makes WeChat try again, which gives the model five seconds more.
-    while not is_last_chance and window.used < _GIVEN_UP:
-        if await window.request.is_disconnected():
-            return None
-        await window.pause()
-    return await database.read(_ask_to_fetch, message)
+        await window.pause(patience, expecting=is_new)
+    if not is_last_chance:
+        # Silence makes WeChat try again, which gives the model five seconds more.
+        await asyncio.sleep(WINDOW_SECONDS * (_GIVEN_UP - window.used))
+    return await database.look_up(_ask_to_fetch, message)
 
 
 def _is_ready(backlog: Backlog, message: Incoming, out_of_time: bool) -> bool:

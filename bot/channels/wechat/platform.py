@@ -49,7 +49,7 @@ class WeChat(Platform[Page]):
                 "Check the network and MENO_WECHAT_API_URL."
             ) from None
         if allowed is None:
-            allowed = await self._database.read(wechat.may_push, self._app_id)
+            allowed = await self._database.look_up(wechat.may_push, self._app_id)
         if allowed is False:
             return f"{mode}; passive replies, since WeChat lets only verified accounts push"
         return f"{mode}; pushed replies"
@@ -78,7 +78,7 @@ class WeChat(Platform[Page]):
     async def send(self, address: Address, part: Page, draft: str | None) -> None:
         if not self._settings.wechat_app_secret:
             raise Held
-        allowed, left, backlog = await self._database.read(self._standing, address)
+        allowed, left, backlog = await self._database.look_up(self._standing, address)
         if allowed is False or left < 1:
             raise Held
         if not part.urgent and (backlog.urgent or backlog.unscreened):
@@ -108,7 +108,7 @@ class WeChat(Platform[Page]):
 
     async def _ask_again_to_push(self) -> None:
         """The account may have been verified, or its secret mended, since it was refused."""
-        refused = await self._database.read(wechat.may_push, self._app_id) is False
+        refused = await self._database.look_up(wechat.may_push, self._app_id) is False
         with suppress(TryLater, CannotPush):
             if self._settings.wechat_app_secret and refused and await self._client.may_push():
                 await self._database.write(wechat.set_may_push, self._app_id, True)

@@ -71,10 +71,10 @@ class Webhook:
             return False
         app_id = self._settings.wechat_app_id or ""
         # If the first push is refused, this response is the only way left to reach her.
-        while (allowed := await self._database.read(wechat.may_push, app_id)) is None:
-            if window.used > _FIRST_PUSH_SHARE:
+        while (allowed := await self._database.look_up(wechat.may_push, app_id)) is None:
+            if window.used >= _FIRST_PUSH_SHARE:
                 return True
-            await window.pause()
+            await window.pause(_FIRST_PUSH_SHARE)
         return allowed
 
 
