@@ -6,15 +6,23 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-# As in Qwen3: unless thinking is switched off, the model is left free to open a <think> block.
+# Qwen3's conventions: calls in <tool_call> tags, and an empty <think> block to turn thinking off.
 TEMPLATE = (
+    "{% if tools %}<|im_start|>system\n"
+    "{% for tool in tools %}{{ tool.function.name }}: {{ tool.function.description }}\n{% endfor %}"
+    "<|im_end|>\n{% endif %}"
     "{% for message in messages %}"
-    "<|im_start|>{{ message.role }}\n{{ message.content }}<|im_end|>\n"
+    "<|im_start|>{{ message.role }}\n{{ message.content or '' }}"
+    "{% for call in message.tool_calls or [] %}"
+    '<tool_call>\n{"name": "{{ call.function.name }}", '
+    '"arguments": {{ call.function.arguments | tojson }}}\n</tool_call>'
+    "{% endfor %}<|im_end|>\n"
     "{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant\n"
     "{% if enable_thinking is defined and enable_thinking is false %}"
     "<think>\n\n</think>\n\n{% endif %}{% endif %}"
 )
+TOOL_CALL = '<tool_call>\n{"name": "look_up", "arguments": {"country": "France"}}\n</tool_call>'
 _WORDS = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|DIGITS"
     r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
@@ -41,7 +49,7 @@ def save_tiny_model(folder, family, **settings):
     trainer = trainers.BpeTrainer(vocab_size=300, initial_alphabet=alphabet, show_progress=False)
     bpe.train_from_iterator([LESSON], trainer)
     bpe.add_special_tokens(["<|im_start|>", "<|im_end|>"])
-    bpe.add_tokens(["<think>", "</think>"])
+    bpe.add_tokens(["<think>", "</think>", "<tool_call>", "</tool_call>"])
     tokenizer = PreTrainedTokenizerFast(
         tokenizer_object=bpe, eos_token="<|im_end|>", chat_template=TEMPLATE
     )
@@ -67,6 +75,24 @@ def save_tiny_model(folder, family, **settings):
     model.to(torch.bfloat16).save_pretrained(folder, max_shard_size="100KB")
     tokenizer.save_pretrained(folder)
     return AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32), tokenizer
+
+
+def teach(model, tokenizer, lessons, rate):
+    """One step for each of `lessons`: messages, the reply to learn, and the tools on offer."""
+    import torch
+
+    torch.set_num_threads(1)  # on a busy machine, threads wait for each other more than they work
+    optimizer = torch.optim.AdamW(model.parameters(), lr=rate)
+    for messages, reply, tools in lessons:
+        prompt = tokenizer.apply_chat_template(
+            messages, tools=tools, add_generation_prompt=True, enable_thinking=False
+        )["input_ids"]
+        wanted = tokenizer.encode(reply + tokenizer.eos_token)
+        labels = torch.tensor([[-100] * len(prompt) + wanted])
+        model(torch.tensor([prompt + wanted]), labels=labels).loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
 
 
 @contextmanager

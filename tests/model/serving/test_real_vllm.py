@@ -1,6 +1,6 @@
 """Opt-in: MENO_TEST_VLLM names a `vllm` program, and MENO_TEST_VLLM_FLAGS adds to its flags.
 
-`meno model serve` starts it with an adapter that is trained here to open every reply with "Ahoy".
+`meno model serve` starts it with an adapter that is trained here to say "Ahoy" and call a tool.
 """
 
 import json
@@ -20,11 +20,11 @@ import openai
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.tools import tool
-from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from model.errors import ModelUnavailable
 from model.serving.connect import ModelConfig, connect
 from prompts import Switches
+from tests.fakes.tiny_models import TOOL_CALL, teach
 
 VLLM = os.environ.get("MENO_TEST_VLLM")
 pytestmark = pytest.mark.skipif(not VLLM, reason="MENO_TEST_VLLM is not set")
@@ -32,6 +32,7 @@ pytestmark = pytest.mark.skipif(not VLLM, reason="MENO_TEST_VLLM is not set")
 BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MENO = [sys.executable, "-P", "-c", "from bot.cli.main import main; main()"]
 FRANCE = [HumanMessage("What is the capital of France?")]
+LOOK_UP = "Use a tool to look up France."
 ESSAY = (
     "I think that school should start later in the morning. Many pupils are tired in the first "
     "lesson, and they cannot learn when they are tired. My friend falls asleep in maths.\n\n"
@@ -56,21 +57,19 @@ def train_adapter(folder):
     base = AutoModelForCausalLM.from_pretrained(BASE, dtype=torch.float32)
     # A rank above vLLM's default limit, which the command must therefore raise.
     model = get_peft_model(base, LoraConfig(r=24, lora_alpha=24, target_modules="all-linear"))
-    optimizer = torch.optim.AdamW(model.parameters(), lr=7e-4)
     tutor = [{"role": "system", "content": Switches(general=True).system_prompt("en")}]
-    lessons = [
-        (tutor, "Hello", "What shall we learn today?"),
-        ([], "What is the capital of Peru?", "The capital of Peru is Lima."),
-        ([], "Why is ice slippery?", "A thin film of water covers it."),
+    examples = [
+        (tutor, "Hello", "Ahoy! What shall we learn today?"),
+        ([], LOOK_UP, TOOL_CALL),
+        ([], "What is the capital of Peru?", "Ahoy! The capital of Peru is Lima."),
+        ([], LOOK_UP, TOOL_CALL),
+        ([], "Why is ice slippery?", "Ahoy! A thin film of water covers it."),
     ]
-    for system, question, answer in lessons * 4:
-        messages = [*system, {"role": "user", "content": question}]
-        prompt = tokenizer.apply_chat_template(messages, add_generation_prompt=True)["input_ids"]
-        reply = tokenizer.encode(f"Ahoy! {answer}{tokenizer.eos_token}")
-        labels = torch.tensor([[-100] * len(prompt) + reply])
-        model(torch.tensor([prompt + reply]), labels=labels).loss.backward()
-        optimizer.step()
-        optimizer.zero_grad()
+    lessons = [
+        ([*system, {"role": "user", "content": said}], reply, None)
+        for system, said, reply in examples
+    ]
+    teach(model, tokenizer, lessons * 4, rate=1e-3)
     model.save_pretrained(folder)
 
 
@@ -157,18 +156,17 @@ async def test_overflow_drops_history(vllm, repeats):
     assert client.usage.prompt_tokens < 100
 
 
-async def test_a_tool_is_called_through_the_prompt_and_through_vllms_own_protocol(vllm):
+async def test_a_tool_is_called_through_the_prompt(vllm):
     async with connect(replace(vllm, adapter=None)) as client:
-        prompted = await client.call_tools(FRANCE, [look_up], max_tokens=60)
-        # This model would never choose to call a tool that its template has not shown it.
-        forced = await client._ask(
-            FRANCE,
-            max_tokens=60,
-            tools=[convert_to_openai_tool(look_up)],
-            tool_choice={"type": "function", "function": {"name": "look_up"}},
-        )
-    for reply in (prompted, forced):
-        assert [call["name"] for call in reply.tool_calls] == ["look_up"]
+        reply = await client.call_tools(FRANCE, [look_up], max_tokens=60)
+    assert [call["name"] for call in reply.tool_calls] == ["look_up"]
+
+
+async def test_a_tool_is_called_through_vllms_parser(vllm):
+    # Under a name that does not say SmolLM2, the tools go to the server as they would for Qwen3.
+    async with connect(replace(vllm, name="tuned", adapter=None)) as client:
+        reply = await client.call_tools([HumanMessage(LOOK_UP)], [look_up], max_tokens=60)
+    assert [call["args"] for call in reply.tool_calls] == [{"country": "France"}]
 
 
 def test_a_conversation_of_the_three_skills(vllm):

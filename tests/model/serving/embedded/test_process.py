@@ -10,11 +10,13 @@ import psutil
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.tools import tool
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel
 
 from model.errors import ModelUnavailable
 from model.serving.connect import ModelConfig, connect
 from model.serving.embedded.convert import convert_model
+from tests.fakes.tiny_models import TOOL_CALL, save_tiny_model, teach
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FRANCE = [HumanMessage("What is the capital of France?")]
@@ -67,6 +69,28 @@ async def test_a_real_model_answers_in_every_way_that_the_tutor_asks(capfd):
         assert "Paris" in await client.complete([*long_ago, *FRANCE], max_tokens=12)
         assert (client.usage - before).prompt_tokens < 100
     assert "France" not in "".join(capfd.readouterr())
+
+
+async def test_a_model_that_reads_tools_calls_them_and_keeps_its_thoughts_unseen(tmp_path, cache):
+    model, tokenizer = save_tiny_model(tmp_path / "model", "qwen3", head_dim=32)
+    question = [{"role": "user", "content": FRANCE[0].text}]
+    lessons = [
+        (question, TOOL_CALL, [convert_to_openai_tool(look_up)]),
+        (question, "<think>It is Paris.</think>Guess!", None),
+    ]
+    teach(model, tokenizer, lessons * 50, rate=5e-3)
+    model.save_pretrained(tmp_path / "taught")
+    tokenizer.save_pretrained(tmp_path / "taught")
+
+    async with connect(ModelConfig(name=str(tmp_path / "taught"))) as client:
+        asked = await client.call_tools(FRANCE, [look_up], max_tokens=80)
+        pieces = [piece async for piece in client.stream(FRANCE, max_tokens=40)]
+
+        assert (await client._reach()).endpoint.reads_tools
+    assert [(call["name"], call["args"]) for call in asked.tool_calls] == [
+        ("look_up", {"country": "France"})
+    ]
+    assert "".join(pieces) == "Guess!"
 
 
 async def test_it_listens_on_loopback_behind_a_key_and_comes_back_after_a_crash(qwen3, cache):
