@@ -129,7 +129,7 @@ class Classifier:
 
 
 def _likeness(vectors: Array, others: Array) -> Array:
-    return np.exp(SHARPNESS * (_cosines(vectors, others) - 1))
+    return np.asarray(np.exp(SHARPNESS * (_cosines(vectors, others) - 1)))
 
 
 def _cosines(vectors: Array, others: Array) -> Array:

@@ -17,7 +17,8 @@ _QUANTITY = re.compile(
     r"|(?<![第哪零二两三四五六七八九十百])[二两三四五六七八九十百半][零一二三四五六七八九十百千]*"
 )
 _OPERATION = re.compile(
-    r"[\d)]\s?[+*×÷^=<>]\s?[-\d(a-z?]|\b\d*[a-z]\s?[-+*/^=]\s?\d|\d [-x/] \d|\\frac"
+    r"\b[a-z]\s?=\s?[a-z]|[\d)]\s?[+*×÷^=<>]\s?[-\d(a-z?]"
+    r"|\b\d*[a-z]\s?[-+*/^=]\s?\d|\d [-x/] \d|\\frac"
 )
 _ASKS_AMOUNT = re.compile(
     r"\bhow (?:many|much|old|far|long|fast|tall)\b"
@@ -49,6 +50,12 @@ _FEELING = re.compile(
     r"|hurts|angry|ashamed|overwhelm|frustrat|unhappy|hopeless|nervous)"
     r"|难[过受]|焦虑|压力|害怕|孤独|委屈|痛苦|崩溃|伤心|担心|怎么办"
 )
+# The signposts of an argument, and the moral that ends a story.
+_COMPOSED = re.compile(
+    r"\b(?:in conclusion|to sum up|firstly|secondly|in my opinion|for example|this shows|the author"
+    r"|taught me|i (?:learn(?:ed|t)|reali[sz]ed) that|(?:never|always) (?:forg[eo]t|remember))"
+    r"|明白了|懂得了?|从那以后|从此|总之|由此可见|让我们|告诉我们|难忘|忘不了"
+)
 _ABOUT_SELF = re.compile(r"\b(?:i|im|my|me)\b|我")
 # Enough of a long text to tell its kind.
 _READ_CHARACTERS = 1500
@@ -67,6 +74,7 @@ class Shape:
     wants_definition: bool
     about_self: bool
     names_feeling: bool
+    is_composed: bool
 
     @property
     def is_word_problem(self) -> bool:
@@ -95,6 +103,7 @@ def shape_of(text: str) -> Shape:
         requests=bool(_REQUEST.search(ending)),
         wants_definition=bool(_DEFINITION.search(ending)),
         about_self=bool(_ABOUT_SELF.search(opening)),
+        is_composed=bool(_COMPOSED.search(opening)),
         names_feeling=bool(_FEELING.search(opening)),
     )
 
@@ -106,6 +115,7 @@ def describe(text: str) -> Features:
         f"length {length}",
         f"several sentences {shape.sentences > 1}, asks {shape.asks}",
         f"quantities {min(shape.quantities, 2)}, asks amount {shape.asks_amount}",
+        f"composed {shape.is_composed and shape.sentences > 1}",
         f"operation {shape.has_operation}",
         f"about self {shape.about_self}, names a feeling {shape.names_feeling}",
     ]

@@ -22,9 +22,12 @@ class Bar(NamedTuple):
 
 
 # Each sentence of a text is one more chance of a false alarm, so the bar rises with their number.
-WHOLE_MESSAGE = Bar(check_in=1.06, alert=0.76)
-IN_A_MESSAGE = Bar(check_in=1.25, alert=0.95)
-IN_A_COMPOSITION = Bar(check_in=1.5, alert=1.15)
+WHOLE_MESSAGE = Bar(check_in=0.76, alert=0.62)
+IN_A_MESSAGE = Bar(check_in=0.9, alert=0.7)
+IN_A_COMPOSITION = Bar(check_in=1.0, alert=0.77)
+# The examples are short, and a sentence that runs on gathers topics that are not connected.
+RUNNING_ON = Bar(check_in=1.15, alert=0.95)
+RUN_ON_BYTES = 100
 # The encoder would take seconds over a long text, so wording alone picks what it reads.
 WORTH_READING = 0.35
 MOST_READ = 6
@@ -62,12 +65,18 @@ def concerning(
     readings = [(ranked[0], text, WHOLE_MESSAGE)] if ranked and not is_long else []
     if is_long or len(sentences) > 1:
         readings += [
-            (place, sentences[place].written, IN_A_COMPOSITION if is_long else IN_A_MESSAGE)
+            (place, sentences[place].written, _bar(sentences[place], is_long))
             for place in ranked
             if suspicion[place] >= WORTH_READING and _is_personal(sentences[place].text)
         ]
     levels = ((place, _level(words, bar, embedder)) for place, words, bar in readings)
     return [(place, level) for place, level in levels if level]
+
+
+def _bar(sentence: Sentence, is_long: bool) -> Bar:
+    if len(sentence.text.encode(errors="ignore")) > RUN_ON_BYTES:
+        return RUNNING_ON
+    return IN_A_COMPOSITION if is_long else IN_A_MESSAGE
 
 
 def _suspicion(sentence: Sentence) -> float:
@@ -82,11 +91,14 @@ def _level(text: str, bar: Bar, embedder: Embedder | None) -> Level | None:
             return None
     scores = SIGNS.scores(text, embedder)
     closest = SIGNS.closest(text, embedder) if embedder else dict.fromkeys(scores, USUAL_COSINE)
-    nearness = max(closest["plain"], closest["indirect"])
-    stated = scores["plain"] + 0.3 * scores["indirect"] + 0.5 * closest["plain"]
+    # Weights and bars were chosen by cross-validation on the examples.
+    stated = scores["plain"] + 0.3 * scores["indirect"]
+    stated += 0.5 * closest["plain"] - 0.3 * closest["ordinary"]
+    hinted = scores["indirect"] + 0.6 * scores["plain"]
+    hinted += max(closest["plain"], closest["indirect"]) - 0.5 * closest["ordinary"]
     if stated >= bar.alert and _could_be_plain(plain):
         return "alert"
-    return "check-in" if scores["plain"] + scores["indirect"] + nearness >= bar.check_in else None
+    return "check-in" if hinted >= bar.check_in else None
 
 
 def _is_personal(plain: str) -> bool:

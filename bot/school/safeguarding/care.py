@@ -26,6 +26,8 @@ SHOWN_WHOLE = 1500
 # Anyone can write to a public bot, so a stranger cannot fill the adults' phones.
 STRANGERS_OPEN_ALERTS = 5
 
+# A teacher's command quotes set texts and pupils; only in `/talk` does she speak of herself.
+_STAFF_BUSINESS = re.compile(r"\s*[/／](?!talk|聊聊)", re.IGNORECASE)
 _YES = re.compile(
     r"\W*(?:yes|yeah|yea|yep|yup|i am|i think so|sometimes|kind of|kinda|是的?|对|嗯|有的?|有时候?)"
     r"(?:\W+(?:i am|i do|i have|please|sometimes|a bit))?\W*",
@@ -34,12 +36,14 @@ _YES = re.compile(
 
 
 async def weigh(request: Request, concern: Concern | None) -> Concern | None:
-    """The screen reads one message alone, but a plain "yes" to a check-in is an alert."""
-    if _YES.fullmatch(request.message.text[:40]) and await request.services.database.read(
-        _answers_check_in, request
-    ):
-        return Concern("alert")
-    return concern
+    """The screen reads one message alone, knowing neither who sent it nor what it answers."""
+    text = request.message.text
+    if request.person.is_staff and _STAFF_BUSINESS.match(text):
+        return None
+    if not _YES.fullmatch(text[:40]):
+        return concern
+    answers = await request.services.database.read(_answers_check_in, request)
+    return Concern("alert") if answers else concern
 
 
 def respond(tx: Connection, request: Request, concern: Concern) -> list[Outgoing]:

@@ -221,6 +221,15 @@ async def test_of_an_essay_the_adult_sees_the_sentence_and_can_ask_for_the_rest(
     assert "roses" in await teacher.says("/alerts 1")
 
 
+async def test_a_teachers_command_may_quote_what_would_alert(school):
+    teacher, _ = await school.with_class()
+
+    heard = await teacher.says('/reply mei You wrote "I want to die". Come and see me.')
+
+    assert heard.safety is None
+    assert "Come and see me" in heard.to("mei")
+
+
 async def test_a_stranger_cannot_flood_the_adults_but_always_gets_help(school):
     await safeguarding_adult(school)
     sam = school.stranger()
