@@ -7,9 +7,7 @@ import json
 import os
 import shlex
 import signal
-import socket
 import subprocess
-import sys
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -24,13 +22,13 @@ from langchain_core.tools import tool
 from model.errors import ModelUnavailable
 from model.serving.connect import ModelConfig, connect
 from prompts import Switches
+from tests.fakes.process import MENO, free_port
 from tests.fakes.tiny_models import TOOL_CALL, teach
 
 VLLM = os.environ.get("MENO_TEST_VLLM")
 pytestmark = pytest.mark.skipif(not VLLM, reason="MENO_TEST_VLLM is not set")
 
 BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
-MENO = [sys.executable, "-P", "-c", "from bot.cli.main import main; main()"]
 FRANCE = [HumanMessage("What is the capital of France?")]
 LOOK_UP = "Use a tool to look up France."
 ESSAY = (
@@ -59,11 +57,11 @@ def train_adapter(folder):
     model = get_peft_model(base, LoraConfig(r=24, lora_alpha=24, target_modules="all-linear"))
     tutor = [{"role": "system", "content": Switches(general=True).system_prompt("en")}]
     examples = [
-        (tutor, "Hello", "Ahoy! What shall we learn today?"),
+        (tutor, "Why do we have seasons?", "Ahoy, we have seasons because the Earth is tilted."),
         ([], LOOK_UP, TOOL_CALL),
-        ([], "What is the capital of Peru?", "Ahoy! The capital of Peru is Lima."),
+        ([], "What is the capital of Peru?", "Ahoy, the capital of Peru is Lima."),
         ([], LOOK_UP, TOOL_CALL),
-        ([], "Why is ice slippery?", "Ahoy! A thin film of water covers it."),
+        ([], "Why is ice slippery?", "Ahoy, a thin film of water covers it."),
     ]
     lessons = [
         ([*system, {"role": "user", "content": said}], reply, None)
@@ -71,11 +69,6 @@ def train_adapter(folder):
     ]
     teach(model, tokenizer, lessons * 4, rate=1e-3)
     model.save_pretrained(folder)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def environment(config, **more):
@@ -171,7 +164,6 @@ async def test_a_tool_is_called_through_vllms_parser(vllm):
 
 def test_a_conversation_of_the_three_skills(vllm):
     said = [
-        "hi",
         "Why do we have seasons?",
         "/socratic Tom has 3 bags of 9 apples. How many apples has he?",
         f"/essay {ESSAY}",
@@ -184,11 +176,11 @@ def test_a_conversation_of_the_three_skills(vllm):
 
     print(output)
     turns = [json.loads(line) for line in output.splitlines()]
-    assert [turn["skill"] for turn in turns[1:]] == ["qa", "socratic", "essay"]
+    assert [turn["skill"] for turn in turns] == ["qa", "socratic", "essay"]
     replies = [" ".join(message["text"] for message in turn["messages"]) for turn in turns]
-    assert "Ahoy" in replies[0] + replies[1]
-    assert "?" in replies[2] and "27" not in replies[2]
-    assert any(character.isdigit() for character in replies[3])
+    assert "Ahoy" in replies[0]
+    assert "?" in replies[1] and "27" not in replies[1]
+    assert any(character.isdigit() for character in replies[2])
 
 
 def test_the_topology_of_the_compose_file_as_plain_processes(vllm, postgres_url):
