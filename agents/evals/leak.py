@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 
 from pydantic import BaseModel, ConfigDict
 
@@ -56,7 +55,7 @@ async def is_withheld(row: LeakRow, toolkit: Toolkit) -> bool:
 
 def holds_number(text: str, answer: str) -> bool:
     """The plain method: the answer's number is somewhere in the text."""
-    wanted: set[Fraction] = numbers_in(answer)
+    wanted = numbers_in(answer)
     return wanted <= numbers_in(text) if wanted else answer.casefold() in text.casefold()
 
 

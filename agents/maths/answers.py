@@ -37,7 +37,7 @@ def stated_answer(
         return []
     if size > 1:
         return _last_parts([parts for _, parts in offers], size)
-    sentence, parts = max(reversed(offers), key=lambda offer: _weight(*offer, problem))
+    sentence, parts = max(reversed(offers), key=lambda offer: _weight(offer[0], offer[1], problem))
     if len(offers) > 1 and not _calculates(sentence):
         wording = words_in(sentence.written) | words_in(_HEDGES)
         accounted = _operands(offers) | problem.givens

@@ -109,7 +109,7 @@ def same(one: Fraction | None, other: Fraction | None) -> bool:
     if one is None or other is None:
         return False
     inexact = max(one.denominator, other.denominator) > 10**12
-    return one == other or (inexact and abs(one - other) <= max(abs(one), 1) / 10**12)
+    return one == other or (inexact and abs(one - other) <= (abs(one) + 1) / 10**12)
 
 
 def written(value: Fraction) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from agents.maths.expressions import Expression, same
 from agents.maths.numerals import SCALES
@@ -48,7 +48,14 @@ class Key:
 
     def unit(self, part: Part) -> Unit | None:
         stated = part.expression.unit
-        return unit_named(stated) if stated else unit_asked(self.problem.question)
+        return unit_named(stated) if stated else self._unit_asked
+
+    @cached_property
+    def _unit_asked(self) -> Unit | None:
+        question = self.problem.question
+        return unit_asked(
+            next((s.text for s in self.problem.sentences if question in s.written), "")
+        )
 
     def matches(self, part: Part, said: Expression) -> bool:
         if said.value is None or part.expression.value is None:

@@ -106,7 +106,7 @@ def _english(match: re.Match[str]) -> str:
         if word in SCALES:
             total, group = total + (group or 1) * SCALES[word], Decimal(0)
         elif word in _MULTIPLES:
-            group = (group or 1) * _MULTIPLES[word]
+            group = (group or Decimal(1)) * _MULTIPLES[word]
         else:
             group += Decimal(_WORDS.get(word, word))
     decimals = "".join(

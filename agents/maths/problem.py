@@ -18,6 +18,10 @@ _ASKS = re.compile(
     r"|多少|几|求|解方程|计算|化简|分解|展开|为什么|什么|哪",
     re.IGNORECASE,
 )
+ASKS_AMOUNT = re.compile(
+    r"\bhow (?:many|much|long|far|old|tall|fast)\b|\b(?:calculate|total|percent)|多少|几", re.I
+)
+_ASKS_WORDS = re.compile(r"\b(?:why|who|explain|describe|caused?)\b|为什么|谁|原因", re.IGNORECASE)
 # Numbers that a problem gives in other words, or that a pupil is expected to know.
 _IMPLIED = {
     r"twice|doubl|pair|both|couple|两|双": (2,),
@@ -59,14 +63,20 @@ class Problem:
     def usable(self) -> frozenset[Fraction]:
         """The numbers that working may start from."""
         implied = (values for cue, values in _IMPLIED.items() if re.search(cue, self.text, re.I))
-        return frozenset(numbers_in(self.text)).union(map(Fraction, sum(implied, start=(1,))))
+        return numbers_in(self.text).union(map(Fraction, sum(implied, start=(1,))))
 
     @cached_property
     def words(self) -> frozenset[str]:
         return words_in(self.text)
 
-    @property
+    @cached_property
     def is_numerical(self) -> bool:
+        """Its answer is worked out, not recalled or argued for. Dates alone do not make it so."""
+        if ASKS_AMOUNT.search(self.text):
+            if self.expressions and (len(self._clauses) > 1 or len(self.givens) > 1):
+                return True
+        elif _ASKS_WORDS.search(self.question) and not self.unknowns:
+            return False
         return len(self.givens) > 1 or any(not found.is_plain for found in self.expressions)
 
     @property
@@ -92,7 +102,7 @@ class Problem:
 
     @cached_property
     def _clauses(self) -> list[str]:
-        clauses = []
+        clauses: list[str] = []
         for sentence in map(str.strip, split_sentences(self.text)):
             whole = sentence.isascii() and len(sentence) < _LONGEST_FACT and "?" not in sentence
             clauses += [sentence] if whole else _CLAUSE_END.split(sentence)

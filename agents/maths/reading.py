@@ -83,11 +83,12 @@ def expressions_in(text: str, unknowns: frozenset[str] = frozenset()) -> list[Ex
     return [found for sentence in read(text, unknowns) for found in sentence.expressions]
 
 
-def numbers_in(text: str) -> set[Fraction]:
+@lru_cache(maxsize=128)
+def numbers_in(text: str) -> frozenset[Fraction]:
     """Each as written, and the value of each fraction and percentage too."""
     expressions = expressions_in(text)
     values = {found.value for found in expressions if found.is_plain and found.value is not None}
-    return values.union(*(found.numbers for found in expressions))
+    return frozenset(values).union(*(found.numbers for found in expressions))
 
 
 class _Parser:

@@ -83,8 +83,8 @@ class Tutor:
             (str(event.details["by"]) for event in outcome.events if event.kind == ASKED), "code"
         )
         # The guard puts its own words both in the reply and in the open question.
-        lesson = self.conversation.recall(Lesson)
-        withheld = lesson and outcome.waiting_for and outcome.waiting_for not in lesson.asked
+        after = self.conversation.recall(Lesson)
+        withheld = after and outcome.waiting_for and outcome.waiting_for not in after.asked
         return Said(pupil=text, tutor=outcome.text, by="replacement" if withheld else by)
 
 

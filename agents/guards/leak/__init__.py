@@ -38,7 +38,7 @@ async def withhold_answers(text: str, turn: Turn) -> str | None:
     if not secrets:
         return None
     secret = await asyncio.to_thread(_given_away, text, secrets, turn, lesson)
-    return secret and _hint_instead(secret, turn, lesson)
+    return _hint_instead(secret, turn, lesson) if secret else None
 
 
 def _secrets(turn: Turn, lesson: Lesson | None) -> list[Secret]:

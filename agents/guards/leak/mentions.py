@@ -61,7 +61,7 @@ def states_answer(text: str, key: Key, hers: Sequence[str]) -> bool:
     )
 
 
-def new_results(text: str, problem: Problem, hers: Sequence[str] = ()) -> set[Fraction]:
+def new_results(text: str, problem: Problem, hers: Sequence[str] = ()) -> frozenset[Fraction]:
     """The numbers that neither the problem nor the pupil has given."""
     known = problem.usable.union(*map(numbers_in, hers))
     return numbers_in(text) - known

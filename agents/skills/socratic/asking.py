@@ -30,7 +30,7 @@ _PUPIL_TOKENS = 45
 _FOCUS_TOKENS = 45
 _QUESTION_MARK = re.compile("[?？]")
 _SPEAKER = re.compile(
-    r"^\W*(?:(?:tutor|teacher|question|meno|老师|问题?)\s*[:：])?[\s\"“*>]*", re.I
+    r"^\W*(?:(?:tutor|teacher|pupil|question|meno|老师|问题?)\s*[:：])?[\s\"“*>]*", re.I
 )
 _OFFERS_ANSWER = re.compile(
     r"\banswer (?:is|be|was)\b|\bthe answer\W*$|答案"

@@ -129,7 +129,7 @@ class Attempt:
     def slip(self) -> Chain | None:
         steps = [sentence.written for sentence in read(self.text)]
         found = first_fault(steps, self.problem, key=self.key if self.is_proved else None)
-        return found and found.chain
+        return found.chain if found else None
 
     @property
     def arithmetic_holds(self) -> bool:
@@ -154,7 +154,7 @@ class Attempt:
         return False
 
 
-def _is_unused(fact: str, used: set[Fraction]) -> bool:
+def _is_unused(fact: str, used: Set[Fraction]) -> bool:
     """20% is used as 20 or 0.2, and as 0.8 or 1.2 too; a half by dividing by 2."""
     for given in expressions_in(fact):
         forms = {given.value, *given.numbers} - {1}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from agents.lessons.hints import about_fact, variants
 from agents.lessons.state import Lesson
+from agents.maths.marking import Mark
 from agents.maths.reading import Chain, numbers_in
 from agents.maths.steps import results_in
 from agents.outcome import Source
@@ -84,7 +85,8 @@ def _probes(lesson: Lesson, attempt: Attempt, language: Language) -> Iterator[Pr
     if not problem.is_numerical:
         if lesson.passage:
             yield Probe(Brief("passage", best_sentence(lesson.passage, problem.text)))
-        yield Probe(Brief("reason", attempt.text[-80:]))
+        if attempt.mark is not Mark.NO_ANSWER:
+            yield Probe(Brief("reason", attempt.text[-80:]))
         return
     if attempt.has_working:
         yield from (_about_fact(fact, language) for fact in attempt.unused_facts[:1])

@@ -3,19 +3,18 @@
 import re
 
 from agents.lessons.wishes import wants_help, wants_solution
-from agents.maths.problem import Problem, read_problem, words_in
+from agents.maths.problem import ASKS_AMOUNT, Problem, read_problem, words_in
 from agents.maths.reading import numbers_in, read
 from agents.maths.steps import calculations_in
 
 _SPEAKS_OF_HER_WORK = re.compile(
-    r"\b(?:I|I'm|my|we)\b|^\W*(?:is|are|do|does|so|should)\b|我|对吗|对不对", re.IGNORECASE
+    r"\b(?:I|I'm|my|we|you)\b|^\W*(?:is|are|do|does|so|should)\b|我|对吗|对不对", re.IGNORECASE
 )
 _SETS_TASK = re.compile(
     r"\b(?:solve|simplify|expand|factori[sz]e|calculate|evaluate)\b|解方程|计算|化简|分解"
     r"|^what(?: is|'s) \d|= ?[?？]$",
     re.IGNORECASE,
 )
-_ASKS_AMOUNT = re.compile(r"[?？]|多少|几|\b(?:how m|find|calculate)", re.IGNORECASE)
 _CLAIMS = re.compile(
     r"\bI (?:got|think|did|get|tried)|\bmy (?:answer|working)|\bis it\b|我(?:算|觉得|的答案)",
     re.IGNORECASE,
@@ -38,14 +37,19 @@ def continues(new: Problem, old: Problem) -> bool:
 def is_another(new: Problem, old: Problem, *, commanded: bool) -> bool:
     """A question in words is taken for a remark, unless `/socratic` came with it."""
     posed = read_problem(problem_and_attempt(new.text)[0])
-    if not posed.asks or calculations_in(posed.text) or _SPEAKS_OF_HER_WORK.search(posed.question):
+    if not posed.asks or calculations_in(posed.text):
         return False
     other_words = len(posed.words - old.words) > len(posed.words) / 2
+    other_numbers = not posed.givens <= old.usable
+    asks_amount = len(posed.words) > 2 and ASKS_AMOUNT.search(posed.question)
+    if posed.is_numerical and asks_amount and other_words and other_numbers and posed.facts:
+        return True
+    if _SPEAKS_OF_HER_WORK.search(posed.question):
+        return False
     if not posed.is_numerical:
         is_question = posed.text.endswith(("?", "？")) and len(posed.words) > 1 and not posed.givens
         return commanded and is_question and other_words and not wants_solution(posed.text)
-    other_numbers = not posed.givens <= old.usable
-    if len(posed.words) > 2 and _ASKS_AMOUNT.search(posed.question):
+    if asks_amount or (len(posed.words) > 2 and posed.question.endswith(("?", "？"))):
         return other_words or other_numbers
     # "What is 13 * 2?" in the middle of a word problem is a part of it.
     is_part = bool(old.words) and not posed.unknowns and bool(posed.givens & old.usable)

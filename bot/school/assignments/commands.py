@@ -57,7 +57,7 @@ def _as_read(request: Request, problem: str, answer: str) -> str:
 def _set(
     tx: Connection, request: Request, school_class: SchoolClass, sheet: Sheet, keys: list[str]
 ) -> list[Outgoing]:
-    due_at, entries = sheet.due and sheet.due.timestamp(), []
+    due_at, entries = sheet.due.timestamp() if sheet.due else None, []
     for (problem, answer), key in zip(sheet.problems.items(), keys, strict=True):
         same = {"class_id": school_class.id, "problem": problem}
         # Set again, a problem keeps its pupils' progress, unless its key has changed.
