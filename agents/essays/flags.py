@@ -30,6 +30,7 @@ _KEY_WORDS = 20
 # The two shortfalls together: half the usual closeness and half the usual key words is 1.
 _OFF_TOPIC_GAP = 0.92
 _COPIED = 0.5
+_FEWEST_COPIED_PHRASES = 20
 
 
 def own_flags(evidence: Evidence) -> list[Flag]:
@@ -84,8 +85,9 @@ def off_topic(
     gap = _shortfall(closeness, core) + _shortfall(coverage, core)
     # A short essay strays by chance, and a batch on many topics strays throughout.
     allowed = np.array([_OFF_TOPIC_GAP + 6 / (len(own) + 2) for own in subjects])
-    far = gap > np.maximum(allowed, 2.1 * np.quantile(gap[seeds], 0.75))
-    return astray | set(map(int, np.flatnonzero(far)))
+    if not topic:
+        allowed = np.maximum(allowed, 2.1 * np.quantile(gap[seeds], 0.75))
+    return astray | set(map(int, np.flatnonzero(gap > allowed)))
 
 
 def _shortfall(values: Vector, core: Collection[int]) -> Vector:
@@ -100,13 +102,15 @@ def near_copies(essays: Sequence[Essay]) -> dict[int, int]:
     for index, own in enumerate(phrases):
         for shingle in own:
             holders[shingle].append(index)
+    held_by = {shingle: np.array(indices) for shingle, indices in holders.items() if indices[1:]}
     sizes = np.array([len(own) for own in phrases])
     copies = {}
     for index, own in enumerate(phrases):
-        if len(own) < 25:
+        others = [held_by[shingle] for shingle in own if shingle in held_by]
+        if len(others) < _FEWEST_COPIED_PHRASES:
             continue
-        others = [other for shingle in own for other in holders[shingle] if other != index]
-        shared = np.bincount(np.array(others, int), minlength=len(essays))
+        shared = np.bincount(np.concatenate(others), minlength=len(essays))
+        shared[index] = 0
         share = shared / np.sqrt(len(own) * np.maximum(sizes, 1))
         if share.max() >= _COPIED:
             copies[index] = int(share.argmax())

@@ -23,8 +23,8 @@ _ACTIONS = {
     "apart": {"apart", "分开"},
 }
 _WRITE_IT = re.compile(
-    r"(?i)\b(?:write|rewrite|finish|fix|improve|do)\b.{0,40}\b(?:for me|essay|it)\b"
-    r"|[帮替给]我.{0,6}[写改]|写一篇|范文"
+    r"(?i)(?:^|\b(?:please|you|just|now|to) )(?:re)?write (?:me|an?|my|the|it|this)\b"
+    r"|\b(?:finish|fix|do) (?:it|this|my essay) for me|[帮替给]我.{0,6}写|^请?写一篇|范文"
 )
 _LONGEST_REQUEST = 60
 
@@ -62,7 +62,7 @@ def _take(turn: Turn, drafts: Drafts, action: str | None) -> _Assessed | Outcome
     follows_on = bool(drafts.parts and history and history[-1].skill == "essay")
     follows_on &= not turn.requested and not called_a_redraft
     was_asked = drafts.collecting and turn.conversation.waiting is not None
-    if words < _LONGEST_REQUEST and _WRITE_IT.search(turn.text[:80]):
+    if words < _LONGEST_REQUEST and _WRITE_IT.search((text or turn.text)[:60]):
         return _ask(turn, "will_not_write")
     if words < (FEWEST_WORDS // 3 if follows_on and was_asked else FEWEST_WORDS):
         if follows_on:

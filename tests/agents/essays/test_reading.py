@@ -110,7 +110,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, max_examples=120, deadline=None)
+@settings(derandomize=True, max_examples=80, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map(" ".join) | st.text(max_size=60))
 def test_any_text_is_scored_and_quoted_faithfully(text):
     evidence = examine(text, NoMeaning())

@@ -171,6 +171,15 @@ async def test_what_is_not_her_essay_gets_no_score(dialogue, model, message, rep
     assert model.requests == []
 
 
+async def test_a_short_essay_is_not_taken_for_a_request(dialogue):
+    short = (
+        "I do think it is right to keep a school garden. Pupils learn where food comes from, "
+        "and they get fresh air between their lessons."
+    )
+
+    assert "Estimated score" in (await hands_in(dialogue(), short)).outcome.text
+
+
 async def test_her_request_before_the_essay_is_not_part_of_it(dialogue):
     plain = await hands_in(dialogue(), WEAK)
     asked = await hands_in(dialogue(), f"Hi, can you please check my essay?\n{WEAK}")
