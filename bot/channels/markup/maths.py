@@ -105,7 +105,8 @@ class _Reader:
         if name in _WRAPPERS:
             return self._argument()
         if name in ACCENTS:
-            return "".join(letter + ACCENTS[name] for letter in self._argument())
+            # Marking the marks of an inner accent too would double the text at each level.
+            return re.sub(r"\w", rf"\g<0>{ACCENTS[name]}", self._argument())
         if name in _LAYOUT:
             self._skip("." if name in ("left", "right") else None)
             return ""

@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import Any
 
 from telegram import Bot, Update, User
-from telegram.error import TelegramError
 
 from bot.channels.telegram.updates import Translator
 from bot.delivery.post import Post
@@ -42,7 +41,8 @@ class Intake:
             self._tasks.create_task(self._stop_spinner(press))
 
     async def _stop_spinner(self, press: str) -> None:
-        with suppress(TelegramError):
+        # Nothing here is worth ending the task group, and polling with it.
+        with suppress(Exception):
             await self._bot.answer_callback_query(press)
 
 

@@ -1,6 +1,5 @@
 """The command menu, from the declarations: each person sees what she may use."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
@@ -17,6 +16,7 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.channels.markup import parse, text_of
 from bot.channels.telegram.updates import NAME
+from bot.delivery.dispatch import every
 from bot.school.command import Command, Role
 from bot.school.commands import COMMANDS
 from bot.store.database import Database, StoreError
@@ -38,11 +38,12 @@ class Menus:
         self._staff: dict[str, frozenset[Role]] = {}
 
     async def keep_current(self) -> NoReturn:
-        while True:
+        async def try_to_refresh() -> None:
             # Commands work without a menu, and the next round tries again.
             with suppress(TelegramError, StoreError):
                 await self._refresh()
-            await asyncio.sleep(REFRESH_SECONDS)
+
+        await every(REFRESH_SECONDS, try_to_refresh)
 
     async def _refresh(self) -> None:
         if not self._has_defaults:

@@ -29,6 +29,7 @@ class Text:
     text: str
     entities: tuple[MessageEntity, ...] = ()
     keyboard: InlineKeyboardMarkup | None = None
+    urgent: bool = False
 
 
 Part = Text | File
@@ -40,7 +41,7 @@ def parts_of(reply: Reply) -> list[Part]:
     offered = reply.buttons if text_of(spans).strip() else ()
     pressable = [each for each in offered if 0 < utf8_length(each.command) <= MAX_BUTTON_BYTES]
     typed = [f"\n{each.label}: {each.command}" for each in reply.buttons if each not in pressable]
-    texts = texts_of([*spans, *map(Span, typed)])
+    texts = [replace(each, urgent=reply.urgent) for each in texts_of([*spans, *map(Span, typed)])]
     if pressable:
         texts[-1] = replace(texts[-1], keyboard=_keyboard(pressable))
     return [*texts, reply.file] if reply.file else [*texts]

@@ -118,6 +118,10 @@ class Telegram(Platform[Part]):
             return await self._bot.get_me()
         except InvalidToken:
             raise MenoError(api.WRONG_TOKEN) from None
+        except (KeyError, TypeError, AttributeError):
+            raise MenoError(
+                "MENO_TELEGRAM_API_URL is not a Bot API. Correct or unset it."
+            ) from None
 
     async def _connect(self) -> User:
         me = await self._who_am_i()

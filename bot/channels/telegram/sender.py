@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import replace
 
 from telegram import Bot, LinkPreviewOptions
@@ -102,7 +102,7 @@ class Sender:
         if draft is None:
             return False
         try:
-            async with self._turn_to_send(address):
+            async with self._turn_to_send(address, part):
                 await self._bot.edit_message_text(
                     part.text,
                     address.chat,
@@ -121,7 +121,7 @@ class Sender:
     async def _post(self, address: Address, part: Part) -> str:
         """Returns the new message's id."""
         try:
-            async with self._turn_to_send(address):
+            async with self._turn_to_send(address, part):
                 return await self._post_once(address, part)
         except ChatMigrated as moved:
             address = address.model_copy(update={"chat": str(moved.new_chat_id)})
@@ -162,13 +162,14 @@ class Sender:
         return True
 
     @asynccontextmanager
-    async def _turn_to_send(self, address: Address) -> AsyncIterator[None]:
+    async def _turn_to_send(self, address: Address, part: Part) -> AsyncIterator[None]:
         await self._floods.wait(address.chat)
         if _is_group(address):
             await self._groups.wait(address.chat)
         await self._chats.wait(address.chat)
         # One at a time, or all who slept through a busy moment would wake and send together.
-        async with self._line:
+        # Help in a crisis does not stand in that line.
+        async with nullcontext() if isinstance(part, Text) and part.urgent else self._line:
             await self._everyone.wait()
         try:
             yield

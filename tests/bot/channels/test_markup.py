@@ -104,6 +104,10 @@ def test_endless_unclosed_marks_lose_nothing(mark):
     assert shown(rf"\[{mark * 3000} end\]").endswith("end")
 
 
+def test_nested_accents_do_not_multiply():
+    assert shown("$" + r"\hat{" * 12 + "x" + "}" * 12 + "$") == "x" + "\u0302" * 12
+
+
 def test_a_cut_falls_at_the_best_break():
     assert split_text("One two.\n\nThree. Four five", 18) == ["One two.", "Three. Four five"]
     assert split_text("One two three. Four five", 22) == ["One two three.", "Four five"]

@@ -201,6 +201,16 @@ async def test_sends_keep_within_the_real_limits(telegram, sender):
     assert (len(telegram.calls["sendMessage"]), telegram.floods) == (6, 0)
 
 
+@pytest.mark.parametrize("speed", [1])
+async def test_help_in_a_crisis_goes_ahead_of_a_crowd(telegram, sender):
+    (urgent,) = parts_of(Reply(text="Call now", urgent=True))
+    crowd = (Address(channel="telegram", chat=str(chat)) for chat in range(1, 25))
+    await asyncio.gather(
+        *(sender.send(each, HELLO, None) for each in crowd), sender.send(MEI, urgent, None)
+    )
+    assert "Call now" in [call["text"] for call in telegram.calls["sendMessage"][:12]]
+
+
 async def test_doctor_says_how_to_mend_each_fault(telegram, doctor, port):
     url = f"http://127.0.0.1:{port}/telegram"
     assert await doctor() == "@meno_bot, by polling"
