@@ -51,14 +51,15 @@ def readable(latex: str) -> str:
         text = _Reader(latex).group(closer=None)
     except _TooDeep:
         return latex
-    return "\n".join(" ".join(line.split()) for line in text.split("\n") if line.strip())
+    lines = re.sub(r"(?<![ ,])[ ,]*, ", ", ", text).split("\n")
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
 class _Reader:
     def __init__(self, latex: str) -> None:
         self._tokens = deque[str](_TOKEN.findall(latex))
         self._depth = 0
-        self._in_matrix = False
+        self._environment_name = ""
 
     def group(self, closer: str | None) -> str:
         pieces = []
@@ -78,7 +79,7 @@ class _Reader:
 
     def _read(self, token: str) -> str:
         if token.startswith("\\\\"):
-            return "; " if self._in_matrix else "\n"
+            return "; " if self._environment_name.endswith("matrix") else "\n"
         if token.startswith("\\") and token != "\\":
             return self._command(token[1:])
         match token:
@@ -88,12 +89,15 @@ class _Reader:
                 return _script(self._argument(), SUPERSCRIPTS, token)
             case "_":
                 return _script(self._argument(), SUBSCRIPTS, token)
+            case "&" if self._environment_name == "cases":
+                return ", "
         return " " if token.isspace() or token in "&~" else token
 
     def _command(self, name: str) -> str:
         if name in SYMBOLS:
             # LaTeX needs the space in "\pi r", and a reader does not.
-            if self._peek().isspace() and self._peek(1).isalpha() and SYMBOLS[name].isalpha():
+            is_prefix = SYMBOLS[name].isalpha() or SYMBOLS[name] in "∠△⊙"
+            if is_prefix and self._peek().isspace() and self._peek(1).isalpha():
                 self._tokens.popleft()
             return SYMBOLS[name]
         if name in OPERATORS:
@@ -108,8 +112,7 @@ class _Reader:
             # Marking the marks of an inner accent too would double the text at each level.
             return re.sub(r"\w", rf"\g<0>{ACCENTS[name]}", self._argument())
         if name in _LAYOUT:
-            self._skip("." if name in ("left", "right") else None)
-            return ""
+            return " " if name in ("left", "right") and self._skip(".") else ""
         return " " if name in _SPACES else self._rare_command(name)
 
     def _rare_command(self, name: str) -> str:
@@ -133,8 +136,9 @@ class _Reader:
             case "not":
                 return f" {self._argument()}\u0338 "
             case "color" | "textcolor" | "hspace" | "phantom" | "label":
+                # A space, or digits on either side would make a number that no guard has seen.
                 self._argument()
-                return ""
+                return " "
         if not name.isalpha():
             return name
         # Functions such as \sin, and commands that are not known, are shown by name.
@@ -143,9 +147,9 @@ class _Reader:
     def _environment(self, name: str, *, opens: bool) -> str:
         if opens and name in ("array", "tabular"):
             self._argument()
+        self._environment_name = name if opens else ""
         if not name.endswith("matrix"):
             return "\n"
-        self._in_matrix = opens
         return "|" if name == "vmatrix" else "[" if opens else "]"
 
     def _argument(self, *, strip: bool = True) -> str:

@@ -128,7 +128,8 @@ def _is_money(between_dollars: str) -> bool:
     text = between_dollars
     if text[0].isspace() != text[-1].isspace():
         return True
-    return "\\" not in text and bool(HAN.search(text) or _PROSE.search(text))
+    could_be_price = "\\" not in text and not (text[0].isascii() and text[0].isalpha())
+    return could_be_price and bool(HAN.search(text) or _PROSE.search(text))
 
 
 def _brace_pairs(markup: str) -> dict[int, int]:

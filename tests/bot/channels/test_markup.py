@@ -45,6 +45,9 @@ def shown(markup):
         ("\\begin{align}\nx &= 1 \\\\\ny &= 2\n\\end{align}", "x = 1\ny = 2"),
         (r"$\begin{pmatrix}1&2\\3&4\end{pmatrix}$", "[1 2; 3 4]"),
         (r"面积是$\frac{1}{2}$平方米，共$x^2$个", "面积是1/2平方米，共x²个"),
+        (r"$\begin{cases} x, & x>0 \\ 0 & x=0 \end{cases}$", "x, x>0\n0, x=0"),
+        (r"$a = 3, ab = 6$ and $\angle ABC$", "a = 3, ab = 6 and ∠ABC"),
+        (r"$2\phantom{x}7 + 3\left.4$", "2 7 + 3 4"),
         ("It costs $5 and $x^2$ is the area.", "It costs $5 and x² is the area."),
     ],
 )

@@ -195,7 +195,7 @@ async def test_a_button_sends_its_command_once_for_whoever_pressed_it(telegram, 
 async def test_a_private_chat_sees_typing_and_drafts(telegram, serve, model, streaming):
     async with serve(telegram):
         model.hold()
-        telegram.writes("mei", "Go on")
+        telegram.writes("mei", "Count")
         await until(lambda: telegram.calls["sendChatAction"])
         model.release()
         await until(lambda: len(telegram.calls["sendMessageDraft"]) > 1)
@@ -212,7 +212,7 @@ async def test_a_private_chat_sees_typing_and_drafts(telegram, serve, model, str
 async def test_elsewhere_one_message_grows_by_edits(telegram, serve, model, streaming, chat):
     telegram.missing_methods = {"sendMessageDraft"}
     async with serve(telegram):
-        telegram.writes("mei", "/ask Go on", chat=chat)
+        telegram.writes("mei", "/ask Count", chat=chat)
         await until(lambda: telegram.calls["editMessageText"])
         model.piece_delay = 0
         assert await texts(telegram, chat, "end") == [streaming]
@@ -221,7 +221,7 @@ async def test_elsewhere_one_message_grows_by_edits(telegram, serve, model, stre
 async def test_edits_pause_in_a_flood_and_the_reply_still_ends(telegram, serve, model, streaming):
     telegram.failures["editMessageText"].append(flood(1))
     async with serve(telegram):
-        telegram.writes("mei", "/ask Go on", chat=GROUP)
+        telegram.writes("mei", "/ask Count", chat=GROUP)
         await until(lambda: telegram.calls["editMessageText"])
         model.piece_delay = 0
         assert await texts(telegram, GROUP, "end") == [streaming]
@@ -232,7 +232,7 @@ async def test_edits_pause_in_a_flood_and_the_reply_still_ends(telegram, serve, 
 
 async def test_a_preview_that_was_deleted_is_sent_anew(telegram, serve, model, streaming):
     async with serve(telegram):
-        telegram.writes("mei", "/ask Go on", chat=GROUP)
+        telegram.writes("mei", "/ask Count", chat=GROUP)
         (await until(lambda: telegram.chats[GROUP])).clear()
         model.piece_delay = 0
         assert await texts(telegram, GROUP, "end") == [streaming]
