@@ -100,4 +100,4 @@ def evaluate(trial: Trial, questions: Iterable[QuestionRow]) -> dict[str, Tally]
 
 
 def _scaled(scores: NDArray[np.floating]) -> NDArray[np.floating]:
-    return np.interp(scores, [scores.min(), scores.max()], [0, 1])
+    return np.asarray(np.interp(scores, [scores.min(), scores.max()], [0, 1]))

@@ -1,7 +1,16 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agents.retrieval.passages import LONGEST_PASSAGE, WINDOW, cut_passages, cut_windows
+from agents.outcome import Source
+from agents.retrieval.index import keys_of
+from agents.retrieval.passages import (
+    LONGEST_PASSAGE,
+    RECIPE,
+    WINDOW,
+    cut_passages,
+    cut_windows,
+    passage_keys,
+)
 from agents.tools.terms import estimate_tokens
 
 PIECES = ["word " * 40, "字" * 300, "It ends. ", "完了。", "\n\n", "\n", " ", "x" * 900, "3.14"]
@@ -23,3 +32,12 @@ def test_a_paragraph_stays_whole_and_short_ones_are_gathered():
     paragraph = "The river rises each summer and floods the fields. " * 12 + "It then falls."
     text = f"Rivers\n\n{paragraph}\n\n{paragraph}\n\nSee page 4."
     assert cut_passages(text) == [f"Rivers\n\n{paragraph}", f"{paragraph}\n\nSee page 4."]
+
+
+def test_what_is_stored_changes_only_with_the_recipe():
+    stored = passage_keys(Source("a.pdf", "p. 3", "The Rivers rose. 河水上涨"))
+    as_written = ["the", "rivers", "rose", "河水", "水上", "上涨"]
+
+    assert RECIPE == 1
+    assert stored.tolist() == keys_of([*as_written, "river", "rose", *"河水上涨"]).tolist()
+    assert list(map(len, cut_windows("The river rose in the night. " * 30))) == [289, 289, 289]

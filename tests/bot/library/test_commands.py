@@ -83,3 +83,13 @@ async def test_a_bad_replacement_is_named_and_leaves_the_old_copy(school, book):
 
     assert "my_physics.pdf is encrypted" in await ms_li.says(file=book)
     assert ("my_physics.pdf", "p. 2") in await found_by(school, "7B")
+
+
+async def test_a_pupil_is_answered_from_her_own_class_book_only(school, model, book):
+    ms_li, mei = await school.with_class("7B")
+    _, tom = await school.with_class("8A", teacher="mr_wu", pupils=("tom",))
+    await ms_li.says(file=book)
+    model.always_say("Inertia is a body's resistance to a change in motion.")
+
+    assert "my_physics.pdf, p. 2" in await mei.says("/ask What is inertia?")
+    assert "my_physics.pdf" not in await tom.says("/ask What is inertia?")
