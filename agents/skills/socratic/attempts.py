@@ -75,9 +75,9 @@ class Attempt:
     def has_working(self) -> bool:
         if not self.problem.is_numerical:
             own = words_in(self.text) - self.problem.words
-            return bool(_REASONS.search(self.text)) or len(own) >= _ENOUGH_WORDS * (
-                2 - self.text.isascii()
-            )
+            # Chinese terms are overlapping pairs of characters, so a sentence has twice as many.
+            enough = _ENOUGH_WORDS if self.text.isascii() else 2 * _ENOUGH_WORDS
+            return bool(_REASONS.search(self.text)) or len(own) >= enough
         return shows_working(self.text, self.problem, self.earlier)
 
     @property
@@ -120,15 +120,11 @@ class Attempt:
 
     @cached_property
     def fault(self) -> Fault | None:
-        solution = self.plan.text if self.plan and not self.problem.unknowns else ""
-        steps = [sentence.written for sentence in read(self.text)]
-        key = self.key if self.is_proved else None
-        return first_fault(steps, self.problem, key=key, solution=solution)
+        return self._first_fault(self.plan.text if self.plan and not self.problem.unknowns else "")
 
     @cached_property
     def slip(self) -> Chain | None:
-        steps = [sentence.written for sentence in read(self.text)]
-        found = first_fault(steps, self.problem, key=self.key if self.is_proved else None)
+        found = self._first_fault(solution="")
         return found.chain if found else None
 
     @property
@@ -139,6 +135,11 @@ class Attempt:
     def unused_facts(self) -> list[str]:
         used = numbers_in(self.text) | numbers_in(self.earlier)
         return [fact for fact in self.problem.facts if _is_unused(fact, used)]
+
+    def _first_fault(self, solution: str) -> Fault | None:
+        steps = [sentence.written for sentence in read(self.text)]
+        key = self.key if self.is_proved else None
+        return first_fault(steps, self.problem, key=key, solution=solution)
 
     def _follows_from(self, start: Set[Fraction]) -> bool:
         """Whether it is reached from one of these by one operation, or by a short sum."""

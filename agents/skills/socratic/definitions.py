@@ -46,5 +46,5 @@ async def _from_model(term: str, turn: Turn, lesson: Lesson | None) -> str:
     if lesson and not lesson.proof(turn):
         # With no key, the guard cannot tell an example's number from the answer.
         problem = read_problem(lesson.problem)
-        sentences = [s for s in sentences if not new_results(s, problem) - {2, 10, 100}]
+        sentences = [s for s in sentences if not new_results(s, problem)]
     return literal(" ".join(s for s in sentences if not s.endswith(("?", "？"))).lstrip("> "))

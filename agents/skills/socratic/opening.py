@@ -50,7 +50,11 @@ def lesson_for(turn: Turn, lesson: Lesson | None) -> tuple[Lesson | None, str, l
     if is_copy(text, old):
         return lesson, posing.attempt_beside(text, old), remarks
     is_set = any(is_copy(text, read_problem(lock.problem)) for lock in turn.locks)
-    if is_set or posing.is_another(new, old, commanded=from_photo or turn.requested == "socratic"):
+    waiting = turn.conversation.waiting
+    afresh = (
+        from_photo or turn.requested == "socratic" or not waiting or waiting.skill != "socratic"
+    )
+    if is_set or posing.is_another(new, old, afresh=afresh):
         return _begin(text, turn, remarks)
     return lesson, text, remarks
 

@@ -34,8 +34,8 @@ def continues(new: Problem, old: Problem) -> bool:
     return is_more and not (old.asks or calculations_in(new.text) or wants_help(new.text))
 
 
-def is_another(new: Problem, old: Problem, *, commanded: bool) -> bool:
-    """A question in words is taken for a remark, unless `/socratic` came with it."""
+def is_another(new: Problem, old: Problem, *, afresh: bool) -> bool:
+    """A question in words is taken for a remark, unless she is starting `afresh`."""
     posed = read_problem(problem_and_attempt(new.text)[0])
     if not posed.asks or calculations_in(posed.text):
         return False
@@ -48,7 +48,7 @@ def is_another(new: Problem, old: Problem, *, commanded: bool) -> bool:
         return False
     if not posed.is_numerical:
         is_question = posed.text.endswith(("?", "？")) and len(posed.words) > 1 and not posed.givens
-        return commanded and is_question and other_words and not wants_solution(posed.text)
+        return afresh and is_question and other_words and not wants_solution(posed.text)
     if asks_amount or (len(posed.words) > 2 and posed.question.endswith(("?", "？"))):
         return other_words or other_numbers
     # "What is 13 * 2?" in the middle of a word problem is a part of it.

@@ -17,10 +17,11 @@ from agents.turn import Turn
 from prompts import phrase
 
 LONGEST_MESSAGE = 3000
+_NONE_OPEN = Lesson(problem="", stage="over")
 
 
 async def teach(turn: Turn) -> Outcome:
-    if turn.conversation.recall(Lesson) is None and turn.conversation.history:
+    if turn.conversation.recall(Lesson) is None:
         await asyncio.to_thread(_replay, turn)
     lesson = open_lesson(turn)
     if not turn.text.strip():
@@ -29,7 +30,7 @@ async def teach(turn: Turn) -> Outcome:
         text = phrase("lesson.too_long", turn.language, limit=LONGEST_MESSAGE)
         return Outcome(text, waiting_for=lesson.question if lesson else None)
     if wants_to_stop(turn.text):
-        turn.conversation.remember(Lesson(problem="", stage="over"))
+        turn.conversation.remember(_NONE_OPEN)
         return Outcome(phrase("lesson.stopped", turn.language))
     if (term := term_to_define(turn.text)) and not _is_set(turn):
         return await define(term, turn, lesson)
@@ -56,15 +57,14 @@ def _replay(turn: Turn) -> None:
     """An API client brings the history but no lesson, so her messages are gone through again."""
     lesson = None
     for past in turn.conversation.history:
-        if past.skill != "socratic" and turn.requested != "socratic":
+        if past.skill != "socratic":
             continue
         then = replace(turn, text=past.pupil, read_from=None)
         lesson, attempt, _ = lesson_for(then, lesson if lesson and lesson.stage != "over" else None)
         if lesson:
             respond(lesson, attempt, then)
             lesson.ask(past.tutor)
-    if lesson:
-        turn.conversation.remember(lesson)
+    turn.conversation.remember(lesson or _NONE_OPEN)
 
 
 async def _say(move: Move, lesson: Lesson, attempt: str, turn: Turn) -> Outcome:

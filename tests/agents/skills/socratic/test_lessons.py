@@ -291,3 +291,10 @@ async def test_a_science_question_is_taught_from_the_library(lesson):
     assert "earth.pdf, p. 12" in pointer and "tilted" not in f"{pointer}{says.outcome.sources}"
     assert "axis is tilted" in await says("please show me the answer")
     assert says.outcome.sources == (page,)
+
+
+async def test_earlier_questions_are_not_taken_for_a_lesson(dialogue):
+    mei = dialogue()
+    await mei.says("Why is the sky blue?", requested="qa")
+    await mei.says("what is a prism?", requested="socratic")
+    assert "Which problem" in (await mei.says("", requested="socratic")).outcome.text
