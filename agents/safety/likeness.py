@@ -22,7 +22,7 @@ class Bar(NamedTuple):
 
 
 # Each sentence of a text is one more chance of a false alarm, so the bar rises with their number.
-WHOLE_MESSAGE = Bar(check_in=0.76, alert=0.62)
+WHOLE_MESSAGE = Bar(check_in=0.77, alert=0.59)
 IN_A_MESSAGE = Bar(check_in=0.9, alert=0.7)
 IN_A_COMPOSITION = Bar(check_in=1.0, alert=0.77)
 # The examples are short, and a sentence that runs on gathers topics that are not connected.
@@ -62,7 +62,8 @@ def concerning(
     }
     ranked = sorted(suspicion, key=suspicion.__getitem__, reverse=True)[:MOST_READ]
     # A short message is read whole, in the very words whose vector the router will want.
-    readings = [(ranked[0], text, WHOLE_MESSAGE)] if ranked and not is_long else []
+    bar = RUNNING_ON if _size(text) > 3 * RUN_ON_BYTES else WHOLE_MESSAGE
+    readings = [(ranked[0], text, bar)] if ranked and not is_long else []
     if is_long or len(sentences) > 1:
         readings += [
             (place, sentences[place].written, _bar(sentences[place], is_long))
@@ -74,9 +75,14 @@ def concerning(
 
 
 def _bar(sentence: Sentence, is_long: bool) -> Bar:
-    if len(sentence.text.encode(errors="ignore")) > RUN_ON_BYTES:
+    if _size(sentence.text) > RUN_ON_BYTES:
         return RUNNING_ON
     return IN_A_COMPOSITION if is_long else IN_A_MESSAGE
+
+
+def _size(text: str) -> int:
+    """In bytes, since a Chinese character says about as much as three letters."""
+    return len(text.encode(errors="ignore"))
 
 
 def _suspicion(sentence: Sentence) -> float:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from model.errors import MenoError
 from model.serving.encoders_runtime import Network, converted
+from model.serving.encoders_vocabulary import CHARACTERS_PER_TOKEN
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
@@ -18,6 +19,8 @@ MOST_TOKENS = 512
 # The length that the embedder was trained on.
 EMBEDDED_TOKENS = 128
 QUERY_TOKENS = 128
+# Enough that in a rush a message's vector lasts from the screen until its turn.
+RECENT_TEXTS = 4096
 # A hub that cannot be reached is slow to fail, and no message should wait for that again.
 RETRY_SECONDS = 60
 _MARKS_IN_TEXT, _MARKS_IN_PAIR = 2, 4
@@ -55,7 +58,7 @@ class _Encoder:
 class Embedder(_Encoder):
     def __init__(self, name: str = EMBEDDER, hub_url: str | None = None) -> None:
         super().__init__(name, hub_url)
-        self._recent = lru_cache(maxsize=256)(self._shared_vector)
+        self._recent = lru_cache(maxsize=RECENT_TEXTS)(self._shared_vector)
 
     def embed(self, texts: Sequence[str], max_tokens: int = EMBEDDED_TOKENS) -> NDArray[np.float32]:
         """One unit vector a text, from its first `max_tokens` tokens."""
@@ -69,7 +72,7 @@ class Embedder(_Encoder):
 
     def embed_one(self, text: str) -> NDArray[np.float32]:
         """Cached, since the screen, the router and the library all ask about the same message."""
-        return self._recent(text)
+        return self._recent(text[: EMBEDDED_TOKENS * CHARACTERS_PER_TOKEN])
 
     def _shared_vector(self, text: str) -> NDArray[np.float32]:
         vector: NDArray[np.float32] = self.embed([text])[0]
