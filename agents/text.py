@@ -6,12 +6,12 @@ from collections.abc import AsyncGenerator, AsyncIterable
 # A full stop ends a sentence only once the next one has begun, which spares 3.14 and "e.g. this".
 _SENTENCE_END = re.compile(
     r"""
-      [。！？]+[”’」』）]*+\s*+(?=\S)
+      (?<![。！？])[。！？]++[”’」』）]*+\s*+(?=\S)
     | (?: [!?]
         | (?<!\b[A-Z]) (?<!\b(?:Mr|Ms|Dr|St|vs)) (?<!\bMrs) (?<!\b(?:e\.g|i\.e))
           (?<!^\d) (?<!^\d\d) \.
       ) ["'”’)*]*+ \s++ (?=[^a-z])
-    | \n\s*+(?=\S)
+    | (?<!\s)[^\S\n]*+\n\s*+(?=\S)
     """,
     re.VERBOSE | re.MULTILINE,
 )
