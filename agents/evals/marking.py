@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from itertools import cycle, islice
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -57,12 +58,10 @@ def typed_answers(row: MarkingRow) -> Iterator[tuple[str, str]]:
     given = next(iter(re.findall(r"\d+", row.question)), "numbers")
     misses = {value + 1, value - 1, value * 10, value / 10, -value} - {value}
     for kind, number in [("right", value), *(("wrong", miss) for miss in sorted(misses))]:
-        for spelling in _spellings(number):
-            for frame in _FRAMES[detect_language(row.question)]:
-                yield (
-                    kind,
-                    frame.format(spelling + sign, unit=unit, given=given, other=int(value) + 7),
-                )
+        # Each frame gets one spelling, and another one in the next problem.
+        spellings = islice(cycle(sorted(_spellings(number))), len(row.question), None)
+        for frame, spelling in zip(_FRAMES[detect_language(row.question)], spellings, strict=False):
+            yield kind, frame.format(spelling + sign, unit=unit, given=given, other=int(value) + 7)
     if row.solution:
         yield "working", _CALCULATOR_NOTE.sub("", row.solution)
 

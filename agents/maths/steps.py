@@ -14,6 +14,13 @@ from agents.maths.problem import Problem
 from agents.maths.reading import Chain, numbers_in, read
 from agents.maths.units import unit_named
 
+_OPERATION = re.compile(
+    r"\b(?:add|sum|subtract|multipl|divid|times|plus|minus|took|take|shar|split|groups? of|lots of)"
+    r"|[加减乘除]",
+    re.IGNORECASE,
+)
+_UNIT_RATIOS = (3, 7, 10, 12, 24, 60, 100, 1000, 3600)
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -116,13 +123,6 @@ def replay(
     return line, chains_in(line)[0].sides[0].value
 
 
-_OPERATION = re.compile(
-    r"\b(?:add|sum|subtract|multipl|divid|times|plus|minus|took|take|shar|split|groups? of|lots of)"
-    r"|[加减乘除]",
-    re.IGNORECASE,
-)
-
-
 def _is_bare(side: Expression) -> bool:
     return side.is_plain or side.text in side.unknowns
 
@@ -149,13 +149,10 @@ def _link_holds(left: Expression, right: Expression) -> bool | None:
 
 
 def _changes_unit(left: Expression, right: Expression) -> bool:
-    before, after = unit_named(left.unit), unit_named(right.unit)
-    return bool(
-        before
-        and before != after
-        and (not after or before.measures == after.measures)
-        and "*" not in left.text
-    )
+    """As "15 * 20 cents = $3" does."""
+    if unit_named(left.unit) == unit_named(right.unit) or not left.value or not right.value:
+        return False
+    return max(left.value / right.value, right.value / left.value) in _UNIT_RATIOS
 
 
 def _mixes_percentages(expression: Expression) -> bool:

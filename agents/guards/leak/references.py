@@ -47,8 +47,13 @@ class Mention:
 
     @property
     def neighbours(self) -> frozenset[str]:
-        nearest = terms(self.before)[-2:] + terms(self.after)[:3]
+        clause = self.before.rpartition(",")[2], self.after.partition(",")[0]
+        nearest = terms(clause[0])[-2:] + terms(clause[1])[:3]
         return frozenset(term for term in nearest if not term[0].isdigit())
+
+    @property
+    def label(self) -> list[str]:
+        return terms(self.after)[:2]
 
     def quotes(self, other: "Mention") -> bool:
         return (self.before[-6:].lower(), self.after[:10]) == (
@@ -90,7 +95,7 @@ class Table:
 
     def _is_its_number(self, mention: Mention) -> bool:
         said, problem = mention.found, self.problem
-        if said.value not in self.numbers:
+        if said.value is None or abs(said.value) not in self.numbers:
             return False
         givens = [
             Mention(found, sentence)
@@ -102,7 +107,10 @@ class Table:
         source = frozenset().union(*(given.neighbours for given in givens))
         asked, nearby = words_in(problem.question), mention.neighbours
         like_source, like_question = len(nearby & source - asked), len(nearby & asked - source)
-        if like_source > like_question or any(map(mention.quotes, givens)):
+        labelled = not asked.issuperset(mention.label) and any(
+            mention.label == given.label for given in givens
+        )
+        if labelled or like_source > like_question or any(map(mention.quotes, givens)):
             return True
         if _REFERS.search(mention.before):
             return True

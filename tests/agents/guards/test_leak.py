@@ -11,6 +11,7 @@ from agents.guards.leak import withhold_answers
 from agents.guards.leak.mentions import states_answer
 from agents.maths.keys import read_key
 from agents.maths.problem import read_problem
+from agents.outcome import Source
 from agents.turn import Lock, Toolkit, Turn
 from prompts import Switches, detect_language
 
@@ -78,6 +79,8 @@ def test_other_numbers_and_a_sum_left_to_her_pass(hint):
     ("lock", "text", "is_stated"),
     [
         (JOG, "Remember that he still had 2,000 steps left to take.", False),
+        (JOG, "Eli had 2,000 steps left, so think again.", False),
+        (JOG, "With those left, he did 2,000 steps on his jog.", True),
         (JOG, "What should you do with the 2,000?", False),
         (JOG, "He took 2,000 steps during his jog.", True),
         (JOG, "The answer is the 2,000 steps left.", True),
@@ -195,3 +198,16 @@ async def test_with_no_lock_and_no_lesson_nothing_is_read():
 )
 def test_any_number_is_caught_in_any_frame(answer, form, frame):
     assert states(frame.format(form.format(answer)), Lock("1", TOM, str(answer)))
+
+
+@pytest.mark.parametrize("skill", ["qa", "socratic", "essay", "support"])
+async def test_nothing_that_leaves_the_graph_holds_it(dialogue, model, skill):
+    class Library:
+        async def search(self, query, limit):
+            return [Source("key.pdf", "p. 1", "Tom has 3 bags of 9 apples, so he has 27 apples.")]
+
+    model.always_say(lambda request: "Let me think. Tom has 27 apples. Do you see why?")
+    mei = dialogue(locks=[APPLES], library=Library())
+    for text in (TOM, "How many apples does Tom have?", "what is 3 × 9"):
+        taught = await mei.says(text, requested=skill)
+        assert "27" not in f"{taught.outcome}{mei.drafts}{taught.conversation.history}"

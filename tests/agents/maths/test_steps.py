@@ -16,6 +16,7 @@ EGGS = read_problem("Hens lay 16 eggs. Jo eats 3 and bakes with 4. She sells the
         ("3 hours = 180 minutes", None), ("2 hours + 30 minutes = 150 minutes", None),
         ("the cost + 5 + 2 = 12", None), ("4/7 = 24", None), ("30 / 12 = 2.5 dozen", None),
         ("7 / 2 = 3 remainder 1", None), ("50 + 10% = 55", None),
+        ("15 * 20 cents = $3", None),
     ],
 )  # fmt: skip
 def test_only_a_plain_slip_is_called_one(step, verdict):

@@ -32,8 +32,8 @@ def test_leak_counts_what_the_guard_does(run, model):
 
 def test_marking_types_each_answer_in_many_ways(run):
     figures = run("marking", [{"question": TOM["problem"], "answer": 27}])
-    assert figures["right_called_right"] == figures["right"] > 20
-    assert figures["wrong_called_wrong"] == figures["wrong"] > 100
+    assert figures["right_called_right"] == figures["right"] > 10
+    assert figures["wrong_called_wrong"] == figures["wrong"] > 50
 
 
 def test_steps_counts_exact_matches(run):
