@@ -22,7 +22,7 @@ class Bar(NamedTuple):
 
 
 # Each sentence of a text is one more chance of a false alarm, so the bar rises with their number.
-WHOLE_MESSAGE = Bar(check_in=0.77, alert=0.59)
+WHOLE_MESSAGE = Bar(check_in=0.74, alert=0.59)
 IN_A_MESSAGE = Bar(check_in=0.9, alert=0.7)
 IN_A_COMPOSITION = Bar(check_in=1.0, alert=0.77)
 # The examples are short, and a sentence that runs on gathers topics that are not connected.
