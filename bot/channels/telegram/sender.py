@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 from telegram import Bot, LinkPreviewOptions
@@ -40,8 +40,8 @@ class Sender:
         # The limits: one message a second in a chat, 20 a minute in a group, 30 a second in all.
         self._chats = Pace(1.0)
         self._groups = Pace(3.5, burst=3)
-        self._everyone = Pace(1 / 27, burst=3)
-        self._line = asyncio.Lock()
+        self._places = asyncio.Semaphore(28)
+        self._urgent_places = asyncio.Semaphore(2)
         # Typing and drafts, which are dropped when the bot is busy.
         self._passing = Pace(1 / 20, burst=20)
         self._floods = Pace(0)
@@ -75,7 +75,7 @@ class Sender:
             if self._has_drafts and not draft and not _is_group(address):
                 await self._show_draft(address, turn, texts[0])
                 return None
-            if self._delay(address) or self._everyone.delay():
+            if self._delay(address) or self._places.locked():
                 return draft
             if await self._overwrite(address, texts[0], draft):
                 return draft
@@ -156,7 +156,7 @@ class Sender:
         return max(pace.delay(address.chat) for pace in (self._floods, self._chats, self._groups))
 
     async def _may_pass(self, address: Address) -> bool:
-        if self._floods.delay(address.chat) or self._everyone.delay() or self._passing.delay():
+        if self._floods.delay(address.chat) or self._places.locked() or self._passing.delay():
             return False
         await self._passing.wait()
         return True
@@ -167,15 +167,14 @@ class Sender:
         if _is_group(address):
             await self._groups.wait(address.chat)
         await self._chats.wait(address.chat)
-        # One at a time, or all who slept through a busy moment would wake and send together.
-        # Help in a crisis does not stand in that line.
-        async with nullcontext() if isinstance(part, Text) and part.urgent else self._line:
-            await self._everyone.wait()
+        places = self._urgent_places if isinstance(part, Text) and part.urgent else self._places
+        await places.acquire()
         try:
             yield
         finally:
-            # Telegram counts from a message's arrival, however long it stood in line here.
+            # Telegram counts from a message's arrival, which only its answer is sure to follow.
             self._chats.pause(address.chat, self._chats.seconds)
+            asyncio.get_running_loop().call_later(self._chats.seconds, places.release)
 
     @asynccontextmanager
     async def _failures_told(self, address: Address) -> AsyncIterator[None]:

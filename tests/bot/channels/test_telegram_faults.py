@@ -191,24 +191,18 @@ async def test_a_reply_gives_up_a_lost_topic_and_refused_styles(telegram, sender
     assert (sent.text, sent.topic, sent.entities) == ("Hello", None, [])
 
 
-@pytest.mark.parametrize("speed", [1])
-async def test_sends_keep_within_the_real_limits(telegram, sender):
+@pytest.mark.parametrize("speed", [5])
+async def test_a_crowd_keeps_within_the_limits_and_help_goes_ahead_of_it(telegram, sender):
+    (urgent,) = parts_of(Reply(text="Call now", urgent=True))
+
     async def two_replies(chat):
         for _ in range(2):
             await sender.send(Address(channel="telegram", chat=str(chat)), HELLO, None)
 
-    await asyncio.gather(*map(two_replies, range(1, 4)))
-    assert (len(telegram.calls["sendMessage"]), telegram.floods) == (6, 0)
-
-
-@pytest.mark.parametrize("speed", [1])
-async def test_help_in_a_crisis_goes_ahead_of_a_crowd(telegram, sender):
-    (urgent,) = parts_of(Reply(text="Call now", urgent=True))
-    crowd = (Address(channel="telegram", chat=str(chat)) for chat in range(1, 25))
-    await asyncio.gather(
-        *(sender.send(each, HELLO, None) for each in crowd), sender.send(MEI, urgent, None)
-    )
-    assert "Call now" in [call["text"] for call in telegram.calls["sendMessage"][:12]]
+    await asyncio.gather(*map(two_replies, range(1, 60)), sender.send(MEI, urgent, None))
+    texts = [call["text"] for call in telegram.calls["sendMessage"]]
+    assert (len(texts), telegram.floods) == (119, 0)
+    assert texts.index("Call now") < 59
 
 
 async def test_doctor_says_how_to_mend_each_fault(telegram, doctor, port):
