@@ -4,12 +4,11 @@ import re
 import warnings
 from datetime import timedelta
 
-import httpx
 from telegram import Bot
 from telegram.error import RetryAfter, TelegramError
-from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
+from bot.channels.telegram.transport import Transport
 from model.errors import MenoError
 
 UPDATE_KINDS = ["message", "edited_message", "callback_query"]
@@ -20,13 +19,11 @@ WRONG_TOKEN = (
 )
 OUT_OF_REACH = "Telegram cannot be reached. Check the network, any proxy and MENO_TELEGRAM_API_URL."
 
-_NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
-
 
 def make_bot(token: str, api_url: str) -> Bot:
     # The library warns at each look at `retry_after`, and when updates are fetched unparsed.
     warnings.filterwarnings("ignore", category=PTBUserWarning)
-    request = HTTPXRequest(read_timeout=20, write_timeout=20, media_write_timeout=120)
+    request = Transport(api_url)
     return Bot(
         token,
         base_url=f"{api_url}/bot",
@@ -47,12 +44,6 @@ def check_form(token: str) -> None:
 def seconds_to_wait(flood: RetryAfter) -> float:
     wait = flood.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
-
-
-def went_unanswered(error: TelegramError) -> bool:
-    """Whether the request may have reached Telegram, though no answer came back."""
-    cause = error.__cause__
-    return isinstance(cause, httpx.TransportError) and not isinstance(cause, _NEVER_LEFT)
 
 
 def says(error: TelegramError, words: str) -> bool:

@@ -14,14 +14,14 @@ from telegram.error import (
     InvalidToken,
     RetryAfter,
     TelegramError,
-    TimedOut,
 )
 
 from bot.channels.channel import MaybeSent, TryLater, Undeliverable
 from bot.channels.markup import parse
 from bot.channels.pacing import Pace
-from bot.channels.telegram.api import says, seconds_to_wait, went_unanswered
+from bot.channels.telegram.api import says, seconds_to_wait
 from bot.channels.telegram.parts import Part, Text, texts_of
+from bot.channels.telegram.transport import Unanswered
 from bot.messages import Address, File
 
 RETRY_SECONDS = 2.0
@@ -113,7 +113,7 @@ class Sender:
                 )
         except (BadRequest, ChatMigrated, InvalidToken) as refusal:
             return says(refusal, "not modified")
-        except TimedOut:
+        except Unanswered:
             # An edit, unlike a send, can be repeated without harm.
             raise TryLater(RETRY_SECONDS) from None
         return True
@@ -186,10 +186,12 @@ class Sender:
             raise TryLater(seconds_to_wait(flood)) from None
         except (BadRequest, Forbidden):
             raise Undeliverable from None
-        except TelegramError as error:
+        except Unanswered as silence:
             # A dropped connection is an outage, and uses up no attempt, if the next one fails too.
-            if went_unanswered(error) and (isinstance(error, TimedOut) or await self._is_up()):
+            if silence.timed_out or await self._is_up():
                 raise MaybeSent from None
+            raise TryLater(RETRY_SECONDS) from None
+        except TelegramError:
             raise TryLater(RETRY_SECONDS) from None
 
     async def _is_up(self) -> bool:

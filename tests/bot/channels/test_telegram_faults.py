@@ -6,14 +6,13 @@ from itertools import count
 
 import httpx
 import pytest
-from telegram.request import HTTPXRequest
 
 from bot.channels.channel import MaybeSent, TryLater, Undeliverable
-from bot.channels.telegram import Telegram, api
+from bot.channels.telegram import Telegram, api, transport
 from bot.channels.telegram.parts import parts_of
 from bot.channels.telegram.sender import Sender
 from bot.delivery.post import Post
-from bot.messages import Address, Reply
+from bot.messages import Address, File, Reply
 from bot.services import Services
 from bot.settings import Settings
 from bot.store import inbox
@@ -162,12 +161,23 @@ async def test_what_a_failed_send_means(telegram, sender, failure, meaning):
     assert len(telegram.calls["sendMessage"]) == 1
 
 
-async def test_a_send_that_times_out_may_have_arrived(telegram, monkeypatch):
-    monkeypatch.setattr(api, "HTTPXRequest", lambda **_: HTTPXRequest(read_timeout=0.1))
-    bot = api.make_bot(TOKEN, telegram.env["MENO_TELEGRAM_API_URL"])
+async def test_a_send_that_times_out_may_have_arrived(telegram, sender, monkeypatch):
+    monkeypatch.setattr(transport, "READ_SECONDS", 0.1)
     telegram.failures["sendMessage"].append(LATE)
     with pytest.raises(MaybeSent):
-        await Sender(bot).send(MEI, HELLO, None)
+        await sender.send(MEI, HELLO, None)
+
+
+async def test_a_file_keeps_its_chinese_name(telegram, sender):
+    await sender.send(MEI, File(name="七年级 成绩.csv", content=b"id,score"), None)
+    assert telegram.chats[101][0].file == ("七年级 成绩.csv", b"id,score")
+
+
+async def test_requests_go_through_the_proxy_of_the_environment(telegram, port, monkeypatch):
+    monkeypatch.setenv("http_proxy", telegram.env["MENO_TELEGRAM_API_URL"])
+    monkeypatch.setenv("no_proxy", "")
+    bot = api.make_bot(TOKEN, f"http://127.0.0.1:{port}")
+    assert (await bot.get_me()).username == "meno_bot"
     await bot.request.shutdown()
 
 
