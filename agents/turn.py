@@ -44,6 +44,7 @@ class Toolkit:
     model: ChatModel
     embedder: Embedder
     reranker: Reranker
+    verifier: Reranker
     web: WebSearch
     workings: Workings = field(default_factory=Workings)
     self_check: Literal["encoder", "model"] = "encoder"

@@ -66,7 +66,8 @@ def _check_spelling() -> str:
 def _check_encoders(toolkit: Toolkit) -> str:
     toolkit.embedder.load()
     toolkit.reranker.load()
-    return f"{toolkit.embedder.name} and {toolkit.reranker.name}"
+    toolkit.verifier.load()
+    return f"{toolkit.embedder.name}, {toolkit.reranker.name} and {toolkit.verifier.name}"
 
 
 def _check_store(tx: Connection, settings: Settings) -> str:

@@ -46,6 +46,10 @@ def encoders(settings: Settings) -> tuple[Embedder, Reranker]:
     return Embedder(settings.embedder, hub_url), Reranker(settings.reranker, hub_url)
 
 
+def verifier(settings: Settings) -> Reranker:
+    return Reranker(settings.verifier, settings.hub_url)
+
+
 @asynccontextmanager
 async def open_toolkit(settings: Settings) -> AsyncIterator[Toolkit]:
     embedder, reranker = encoders(settings)
@@ -54,6 +58,7 @@ async def open_toolkit(settings: Settings) -> AsyncIterator[Toolkit]:
             model=model,
             embedder=embedder,
             reranker=reranker,
+            verifier=verifier(settings),
             web=WebSearch(),
             self_check=settings.self_check,
             evidence_tokens=settings.evidence_tokens,

@@ -17,7 +17,7 @@ from bot.services import Services
 from bot.settings import Settings
 from bot.store.database import Database
 from model.serving.connect import ModelConfig, connect
-from model.serving.encoders import Embedder, Reranker
+from model.serving.encoders import VERIFIER, Embedder, Reranker
 from prompts import literal
 from tests.fakes import postgres
 from tests.fakes.dialogue import Dialogue
@@ -46,6 +46,11 @@ def reranker():
     return Reranker()
 
 
+@pytest.fixture(scope="session")
+def verifier():
+    return Reranker(VERIFIER)
+
+
 @pytest.fixture
 def model():
     with ScriptedModel() as server:
@@ -59,8 +64,10 @@ async def chat_model(model):
 
 
 @pytest.fixture
-def toolkit(chat_model, embedder, reranker):
-    return Toolkit(model=chat_model, embedder=embedder, reranker=reranker, web=WebSearch())
+def toolkit(chat_model, embedder, reranker, verifier):
+    return Toolkit(
+        model=chat_model, embedder=embedder, reranker=reranker, verifier=verifier, web=WebSearch()
+    )
 
 
 @pytest.fixture

@@ -9,8 +9,7 @@ from typing import Annotated, Literal
 from langchain_core.messages import HumanMessage
 from pydantic import AliasChoices, BaseModel, Field
 
-from agents.outcome import Source
-from agents.skills.qa.evidence import evidence_from
+from agents.skills.qa.evidence import Extract, evidence_from
 from agents.skills.qa.question import Question
 from agents.tools.lookup import Lookup
 from agents.turn import Library, Toolkit, Turn
@@ -65,7 +64,7 @@ async def sit(row: ExamRow, library: Library, toolkit: Toolkit, *, web: bool) ->
     found = await lookup.in_library() or await lookup.on_web()
     evidence = evidence_from(found, question, toolkit.evidence_tokens)
 
-    async def is_right(given: Sequence[Source]) -> bool:
+    async def is_right(given: Sequence[Extract]) -> bool:
         prompt = render(
             "qa/exam",
             language,

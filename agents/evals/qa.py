@@ -81,13 +81,15 @@ async def warm_up(row: QuestionRow, toolkit: Toolkit) -> None:
 
 
 def summarise(answers: Sequence[Answered]) -> Summary:
+    # A server reports no tokens for a reply that was stopped early.
+    counted = [each for each in answers if each.prompt_tokens] or answers
     return Summary(
         questions=len(answers),
         right=sum(each.right for each in answers),
         cited=sum(bool(each.evidence) for each in answers),
         right_and_cited=sum(each.right and bool(each.evidence) for each in answers),
         median_calls=median(each.calls for each in answers),
-        median_prompt_tokens=median(each.prompt_tokens for each in answers),
+        median_prompt_tokens=median(each.prompt_tokens for each in counted),
         most_prompt_tokens=max(each.prompt_tokens for each in answers),
         most_new_prompt_tokens=max(each.new_prompt_tokens for each in answers),
         median_first_sentence_seconds=median(each.first_sentence_seconds for each in answers),

@@ -4,13 +4,27 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from agents.text import split_sentences
-from agents.tools.terms import estimate_tokens, terms
+from agents.tools.terms import estimate_tokens, terms, units
 
-LONGEST_SENTENCE = 110  # tokens
-_CLAUSE = re.compile(r"[^,;:，；：、]{1,100}(?:\S{0,20}?(?:[,;:，；：、]\s*|\s+|$))?|.", re.DOTALL)
 GAP = "… "
+LONGEST_SENTENCE = 110  # tokens
+
+# What a sentence is worth, beside 1 for a word of the question that no other sentence has.
+HAN_CHARACTER = 0.5
+WORD_OF_CONTEXT = 0.3
+WANTED_FIGURE = 0.5
+AFTER_THE_BEST, BEFORE_THE_BEST = 0.4, 0.3
+ALREADY_COVERED = 0.5
+
+_CLAUSE = re.compile(r"[^,;:，；：、]{1,100}(?:\S{0,20}?(?:[,;:，；：、]\s*|\s+|$))?|.", re.DOTALL)
+_WANTS_A_FIGURE = re.compile(
+    r"\b(?:when|what year|how (?:many|much|long|old|far|fast))\b"
+    r"|多[少长大高远久]|几|哪一?年|时[候间]",
+    re.IGNORECASE,
+)
 
 
 def sentences_of(passage: str) -> list[str]:
@@ -18,25 +32,9 @@ def sentences_of(passage: str) -> list[str]:
     return [piece for sentence in split_sentences(passage) for piece in _pieces(sentence)]
 
 
-def _by_importance(question: str, sentences: Sequence[str], context: str = "") -> Iterator[int]:
-    """The sentences' positions: the best match first, then what adds most to those before it."""
-    own = set(terms(question))
-    asked = own.union(terms(context))
-    shared = [asked.intersection(terms(sentence)) for sentence in sentences]
-    holders = Counter(term for found in shared for term in found)
-    # A word that is in every sentence, as the subject's name is, tells them apart least.
-    weights = {term: count**-0.5 * (1 if term in own else 0.3) for term, count in holders.items()}
-    left = dict(enumerate(shared))
-    beside_best: dict[int, float] = {}
-
-    def worth(position: int) -> float:
-        return math.fsum(weights[term] for term in left[position]) + beside_best.get(position, 0)
-
-    while left:
-        yield (chosen := max(left, key=worth))
-        beside_best = beside_best or {chosen + 1: 0.6, chosen - 1: 0.5}
-        for term in left.pop(chosen):
-            weights[term] *= 0.4
+def best_sentences(question: str, passage: str, count: int) -> list[str]:
+    sentences = sentences_of(passage)
+    return [sentences[n].strip() for n in islice(_by_importance(question, sentences), count)]
 
 
 def excerpt(question: str, passage: str, tokens: int, context: str = "") -> str:
@@ -50,15 +48,37 @@ def excerpt(question: str, passage: str, tokens: int, context: str = "") -> str:
         if kept and tokens < 0:
             break
         kept.append(position)
-    return _joined(sentences, kept)
-
-
-def _joined(sentences: Sequence[str], positions: Sequence[int]) -> str:
-    first = min(positions, default=0)
+    first = min(kept)
     return "".join(
-        ("" if position == first or position - 1 in positions else GAP) + sentences[position]
-        for position in sorted(positions)
+        ("" if position == first or position - 1 in kept else GAP) + sentences[position]
+        for position in sorted(kept)
     ).strip()
+
+
+def _by_importance(question: str, sentences: Sequence[str], context: str = "") -> Iterator[int]:
+    """The sentences' positions: the best match first, then what adds most to those before it."""
+    weights = dict.fromkeys(_keys(context), WORD_OF_CONTEXT) | _keys(question)
+    left = {n: weights.keys() & _keys(sentence) for n, sentence in enumerate(sentences)}
+    # A word that is in every sentence, as the subject's name is, tells them apart least.
+    for key, holders in Counter(key for shared in left.values() for key in shared).items():
+        weights[key] /= holders
+    figure = WANTED_FIGURE if _WANTS_A_FIGURE.search(question) else 0
+    bonus = [figure * bool(re.search(r"\d", sentence)) for sentence in sentences]
+    beside_best: dict[int, float] = {}
+
+    def worth(n: int) -> float:
+        return math.fsum(weights[key] for key in left[n]) + bonus[n] + beside_best.get(n, 0)
+
+    while left:
+        yield (chosen := max(left, key=worth))
+        beside_best = beside_best or {chosen + 1: AFTER_THE_BEST, chosen - 1: BEFORE_THE_BEST}
+        for key in left.pop(chosen):
+            weights[key] *= ALREADY_COVERED
+
+
+def _keys(text: str) -> dict[str, float]:
+    characters = [] if text.isascii() else units(text)
+    return dict.fromkeys(characters, HAN_CHARACTER) | dict.fromkeys(terms(text), 1.0)
 
 
 def _pieces(sentence: str) -> Iterator[str]:

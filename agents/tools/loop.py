@@ -1,10 +1,10 @@
 """The bounded loop in which the model may search again in its own words, or calculate."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from langchain_core.messages import BaseMessage, ToolCall, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool, StructuredTool
 
 from agents.outcome import Source
@@ -16,7 +16,7 @@ from prompts import phrase
 ToolName = Literal["search_library", "search_web", "calculator"]
 
 MOST_ROUNDS = 3
-MOST_SEARCHES = 2
+MOST_TOKENS = 80
 CALLS_A_ROUND = 2
 LONGEST_KEYWORDS = 120
 
@@ -32,19 +32,20 @@ class ToolLoop:
     lookup: Lookup
     found: list[Source] = field(default_factory=list)
     calculations: list[Calculation] = field(default_factory=list)
-    _searches: int = 0
+    _tools: dict[str, BaseTool] = field(default_factory=dict)
 
     async def run(self, prompt: Sequence[BaseMessage], names: Sequence[ToolName]) -> None:
-        """Ends once something is found, or when the model stops, repeats itself or overruns.
+        """Ends once something is found, no tool is left, or the model stops or repeats itself.
 
         Passages never go back to the model here, so nothing in them can steer a tool.
         """
-        messages, tools = list(prompt), {name: self._tool(name) for name in names}
+        self._tools = {name: self._tool(name) for name in names}
+        model, messages = self.lookup.turn.toolkit.model, list(prompt)
         made: list[tuple[str, object]] = []
         for _ in range(MOST_ROUNDS):
             try:
-                reply = await self.lookup.turn.toolkit.model.call_tools(
-                    messages, list(tools.values()), max_tokens=80
+                reply = await model.call_tools(
+                    messages, list(self._tools.values()), max_tokens=MOST_TOKENS
                 )
             except ModelError:
                 # A server that takes no tools can still answer without them.
@@ -53,23 +54,22 @@ class ToolLoop:
             if all((call["name"], call["args"]) in made for call in calls):
                 return
             made += [(call["name"], call["args"]) for call in calls]
-            messages.append(reply.model_copy(update={"tool_calls": calls}))
+            messages.append(AIMessage(reply.content, tool_calls=calls))
             for call in calls:
-                result = await self._use(list(tools.values()), call)
+                tool = self._tools.get(call["name"])
+                result = await tool.ainvoke(call["args"]) if tool else self._say("bad_call")
                 messages.append(ToolMessage(result, tool_call_id=call["id"]))
-            if self.found or self._searches >= MOST_SEARCHES:
+            if self.found or not self._tools:
                 return
-
-    async def _use(self, tools: Sequence[BaseTool], call: ToolCall) -> str:
-        for tool in tools:
-            if tool.name == call["name"]:
-                return str(await tool.ainvoke(call["args"]))
-        return self._say("bad_call")
 
     def _tool(self, name: ToolName) -> BaseTool:
         async def search(keywords: str) -> str:
-            places = {"search_library": self.lookup.in_library, "search_web": self.lookup.on_web}
-            return await self._search(places[name], keywords)
+            # Each place is searched once: another try costs the pupil seconds and seldom helps.
+            del self._tools[name]
+            place = self.lookup.on_web if name == "search_web" else self.lookup.in_library
+            if keywords.strip() and not self.found:
+                self.found = await place(keywords[:LONGEST_KEYWORDS])
+            return self._say("nothing_found")
 
         return StructuredTool.from_function(
             coroutine=self._calculate if name == "calculator" else search,
@@ -77,12 +77,6 @@ class ToolLoop:
             description=self._say(name),
             handle_validation_error=self._say("bad_call"),
         )
-
-    async def _search(self, place: Callable[[str], Awaitable[list[Source]]], keywords: str) -> str:
-        if keywords.strip() and not self.found and self._searches < MOST_SEARCHES:
-            self._searches += 1
-            self.found = await place(keywords[:LONGEST_KEYWORDS])
-        return self._say("nothing_found")
 
     async def _calculate(self, expression: str) -> str:
         try:

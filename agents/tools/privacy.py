@@ -99,13 +99,7 @@ def without_self_talk(text: str) -> str:
 
 def topic_of(text: str, names: Sequence[str]) -> str:
     """The text without personal details; empty if nothing else is left."""
-    text = " ".join(unicodedata.normalize("NFKC", without_self_talk(text)).split())
-    text = _LONG_NUMBER.sub(_unless_a_quantity, _CONTACTS.sub(" ", text))
-    kept = (_PERSONAL.sub(" ", sentence) for sentence in split_sentences(text))
-    text = "".join(map(_impersonal_clause, re.split(r"(?<=[,;?!。])", " ".join(kept))))
-    for name in _forms_of(names):
-        text = re.sub(rf"(?<![a-z]){re.escape(name)}(?:['’]s)?(?![a-z])", " ", text, flags=re.I)
-    topic = " ".join(text.split()).strip(" ,;:.!。")[-LONGEST_QUERY:]
+    topic = _impersonal(text, names)[-LONGEST_QUERY:]
     return topic if content_words(topic) else ""
 
 
@@ -114,14 +108,24 @@ def keywords_without(keywords: str, said: str, names: Sequence[str]) -> str:
 
     The model may copy a name bare, where no pattern could know it for one.
     """
-    topic = topic_of(said, names).casefold()
-    withheld = [word for word in content_words(said) if word not in topic]
+    topic = _impersonal(said, names).casefold()
+    withheld = set(content_words(said)).difference(content_words(topic))
     kept = [
         word
         for word in topic_of(keywords, names).split()
         if not any(_overlap(part, secret) for part in content_words(word) for secret in withheld)
     ]
     return " ".join(kept)
+
+
+def _impersonal(text: str, names: Sequence[str]) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", without_self_talk(text)).split())
+    text = _LONG_NUMBER.sub(_unless_a_quantity, _CONTACTS.sub(" ", text))
+    text = " ".join(_PERSONAL.sub(" ", sentence) for sentence in split_sentences(text))
+    text = "".join(map(_impersonal_clause, re.split(r"(?<=[,;?!。])", text)))
+    if forms := "|".join(map(re.escape, _forms_of(names))):
+        text = re.sub(rf"(?<![a-z])(?:{forms})(?:['’]s)?(?![a-z])", " ", text, flags=re.IGNORECASE)
+    return " ".join(text.split()).strip(" ,;:.!。")
 
 
 def _overlap(word: str, secret: str) -> bool:

@@ -1,6 +1,12 @@
-"""The self-check before an answer: which of the passages found help with the question?"""
+"""The self-check before an answer: which of the passages found help with the question?
+
+A reranker is easily content with a passage on the right subject, so a doubtful score gets a second
+opinion: in English from a model that asks whether a sentence holds the answer, and in Chinese from
+how much of the question the passage has. The figures were set on half of SQuAD 2.0 and of CMRC.
+"""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,15 +14,28 @@ from functools import lru_cache
 from langchain_core.messages import HumanMessage
 
 from agents.outcome import Source
-from agents.tools.excerpt import excerpt
+from agents.tools.excerpt import best_sentences, excerpt
+from agents.tools.terms import terms
 from agents.turn import Toolkit
 from model.serving.client import ChatModel
 from model.serving.encoders import Reranker
-from prompts import detect_language, render
+from prompts import Language, detect_language, render
 
 SNIPPETS = 5
-PASS_MARK = -0.6
-READ_TOKENS = 90
+# How much of a passage the reranker reads. A Chinese character counts as a token.
+READ_TOKENS: dict[Language, int] = {"en": 110, "zh": 190}
+LONGEST_TERM = 60
+
+# All in logits.
+PASS_MARK = -0.5
+DOUBTFUL = (-4.5, 6.5)
+VERIFIER_IS_NEUTRAL_AT = 1.7
+MISSING_NAME = 2.0
+COVERAGE_WEIGHT = 3.0
+
+# The verifier knows only questions that ask for something: no keywords, and no yes or no.
+_OPEN_QUESTION = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
+_NAME_OR_FIGURE = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d+")
 
 
 @dataclass(frozen=True)
@@ -31,23 +50,27 @@ async def self_check(question: str, sources: Sequence[Source], toolkit: Toolkit)
     if toolkit.self_check == "model":
         asked = (ask_model(question, source, toolkit.model) for source in sources)
         return list(await asyncio.gather(*asked))
-    return await asyncio.to_thread(judge, question, sources, toolkit.reranker)
+    return await asyncio.to_thread(judge, question, sources, toolkit.reranker, toolkit.verifier)
 
 
-def judge(question: str, sources: Sequence[Source], reranker: Reranker) -> list[Verdict]:
-    """The encoder's form of the check, which needs no chat model. Blocks."""
-    scores = relevance(question, [source.text for source in sources], reranker)
-    return [Verdict(s, score >= PASS_MARK, score) for s, score in zip(sources, scores, strict=True)]
+def judge(
+    question: str, sources: Sequence[Source], reranker: Reranker, verifier: Reranker
+) -> list[Verdict]:
+    """The encoders' form of the check, which needs no chat model. Blocks."""
+    verdicts = []
+    for source in sources:
+        score = _relevance(question, source.text, reranker)
+        if DOUBTFUL[0] < score < DOUBTFUL[1]:
+            score += _second_opinion(question, source.text, verifier)
+        if _defines(question, source.text):
+            score = max(score, DOUBTFUL[1])
+        verdicts.append(Verdict(source, score >= PASS_MARK, score))
+    return verdicts
 
 
 def relevance(question: str, passages: Sequence[str], reranker: Reranker) -> list[float]:
     """Blocks. Remembered, so ranking a passage and then checking it costs one reading."""
     return [_relevance(question, passage, reranker) for passage in passages]
-
-
-@lru_cache(maxsize=512)
-def _relevance(question: str, passage: str, reranker: Reranker) -> float:
-    return float(reranker.score(question, [excerpt(question, passage, READ_TOKENS)])[0])
 
 
 async def ask_model(question: str, source: Source, model: ChatModel) -> Verdict:
@@ -59,3 +82,31 @@ async def ask_model(question: str, source: Source, model: ChatModel) -> Verdict:
         for words in ({"yes", "是"}, {"no", "否", "不"})
     )
     return Verdict(source, yes > no, yes - no)
+
+
+def _defines(question: str, passage: str) -> bool:
+    """A glossary's row answers "what is its term?", though neither model reads it as a sentence."""
+    term, colon, _ = passage[:LONGEST_TERM].partition(":")
+    return bool(colon) and terms(term) == terms(question) != []
+
+
+def _lacks_a_name(question: str, passage: str) -> bool:
+    """The verifier takes Peru's population for Chile's."""
+    return not set(terms(" ".join(_NAME_OR_FIGURE.findall(question)))) <= set(terms(passage))
+
+
+@lru_cache(maxsize=256)
+def _relevance(question: str, passage: str, reranker: Reranker) -> float:
+    window = excerpt(question, passage, READ_TOKENS[detect_language(passage)])
+    return float(reranker.score(question, [window])[0])
+
+
+@lru_cache(maxsize=256)
+def _second_opinion(question: str, passage: str, verifier: Reranker) -> float:
+    languages = {detect_language(question), detect_language(passage)}
+    if languages == {"en"} and _OPEN_QUESTION.search(question):
+        scores = verifier.score(question, best_sentences(question, passage, 2))
+        return float(scores.max()) - VERIFIER_IS_NEUTRAL_AT
+    if languages == {"zh"} and (asked := set(terms(question))):
+        return COVERAGE_WEIGHT * (len(asked.intersection(terms(passage))) / len(asked) - 0.5)
+    return 0

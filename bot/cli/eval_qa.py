@@ -122,7 +122,9 @@ def ceval(
 
     if not (rows := evenly(list(read_rows(file, ExamRow)), limit)):
         raise MenoError(f"{file} has no questions.")
-    sources = [Source(notes.name, "", row.text) for row in read_rows(notes, NoteRow)] if notes else []
+    sources = (
+        [Source(notes.name, "", row.text) for row in read_rows(notes, NoteRow)] if notes else []
+    )
 
     async def run() -> dict[str, object]:
         async with open_services(load_settings()) as services:

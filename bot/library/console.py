@@ -21,7 +21,7 @@ from bot.library.intake import Intake, Progress
 from bot.library.search import StoredLibrary
 from bot.messages import MAX_CHARACTERS, printable
 from bot.school import people
-from bot.services import encoders, open_toolkit
+from bot.services import encoders, open_toolkit, verifier
 from bot.settings import Settings
 from bot.store.database import Database
 from model.errors import MenoError
@@ -33,6 +33,7 @@ class Librarian:
     def __init__(self, settings: Settings, database: Database, class_name: str | None) -> None:
         self._settings, self._database = settings, database
         self._embedder, self._reranker = encoders(settings)
+        self._verifier = verifier(settings)
         with database.reading() as tx:
             self._classes = {each.id: each.name for each in people.all_classes(tx)}
         self._class_id = None if class_name is None else self._class_named(class_name)
@@ -104,7 +105,7 @@ class Librarian:
                 if toolkit:
                     yield query, await self_check(query, hits, toolkit)
                 else:
-                    yield query, judge(query, hits, self._reranker)
+                    yield query, judge(query, hits, self._reranker, self._verifier)
 
     def _take_in(self, intake: Intake, steps: Iterable[Progress]) -> None:
         for stage, progresses in groupby(steps, key=lambda progress: progress.stage):

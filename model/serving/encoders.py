@@ -14,6 +14,8 @@ from model.serving.encoders_vocabulary import CHARACTERS_PER_TOKEN
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+# English only. It scores whether a sentence holds the answer, not whether it is on the subject.
+VERIFIER = "cross-encoder/qnli-distilroberta-base"
 
 MOST_TOKENS = 512
 # The length that the embedder was trained on.

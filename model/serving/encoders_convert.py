@@ -1,4 +1,4 @@
-"""Turns a BERT or XLM-RoBERTa checkpoint into an int8 ONNX graph and a table of word vectors.
+"""Turns a BERT or RoBERTa checkpoint into an int8 ONNX graph and a table of word vectors.
 
 Run in a child process, which takes the memory that this needs away with it. The graph is written
 from the weights, in ONNX Runtime's fused operators, so torch is not needed even here.
@@ -29,8 +29,8 @@ ROWS_AT_ONCE = 8192
 class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self.config = json.loads((folder / "config.json").read_text("utf-8"))
-        if self.config.get("model_type") not in {"bert", "xlm-roberta"}:
-            raise ValueError("it is neither a BERT nor an XLM-RoBERTa model")
+        if self.config.get("model_type") not in {"bert", "roberta", "xlm-roberta"}:
+            raise ValueError("it is neither a BERT nor a RoBERTa model")
         self._file: Any = safe_open(folder / "model.safetensors", "np")
         names = self._file.keys()
         self._names = {name.removeprefix("roberta.").removeprefix("bert."): name for name in names}
@@ -97,7 +97,7 @@ def quantise(rows: Array, limit: int) -> tuple[Array, Array]:
 def build_graph(weights: Checkpoint, pool_first: bool) -> Any:
     graph, config = Graph(weights), weights.config
     places = weights["embeddings.position_embeddings.weight"]
-    if config["model_type"] == "xlm-roberta":
+    if config["model_type"] != "bert":
         places = places[config["pad_token_id"] + 1 :]
     segments = weights["embeddings.token_type_embeddings.weight"]
     # A model with one segment type gives it to both texts of a pair.

@@ -115,6 +115,6 @@ def _convert(name: str, source: Path, folder: Path) -> None:
         cause = child.stderr.strip().rpartition("\n")[2] or "it ran out of memory"
         raise MenoError(
             f"Cannot convert {name} ({cause}).\n"
-            "It must be a BERT or XLM-RoBERTa model in safetensors, and needs 300 MB of free disk."
+            "It must be a BERT or RoBERTa model in safetensors, and needs 300 MB of free disk."
         )
     unfinished.rename(folder)

@@ -49,7 +49,7 @@ class _WordPiece(Vocabulary):
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self.start, self.end = self._tokenizer.encode("").ids
-        self.between = (self.end,)
+        self.between = tuple(self._tokenizer.encode("", "").ids[1:-1])
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

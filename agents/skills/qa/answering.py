@@ -12,7 +12,7 @@ from agents.skills.qa.sums import answer_sum, show_working
 from agents.skills.qa.unsourced import answer_from_memory
 from agents.skills.qa.wording import figures
 from agents.tools.lookup import Lookup
-from agents.tools.loop import ToolLoop, ToolName
+from agents.tools.loop import Calculation, ToolLoop, ToolName
 from agents.turn import Turn
 from prompts import phrase, render
 
@@ -31,7 +31,7 @@ async def answer(turn: Turn, *, use_tools: bool = True) -> Outcome:
         loop = ToolLoop(lookup)
         prompt = render("qa/tools", turn.language, earlier=question.context, question=turn.text)
         await loop.run([turn.system_message, HumanMessage(prompt)], tools)
-        if loop.calculations and not loop.found:
+        if _works_with(question, loop.calculations):
             return Outcome(show_working(loop.calculations, turn.language))
         found = loop.found
 
@@ -50,6 +50,12 @@ def _bearing_on(question: Question, found: Sequence[Source]) -> list[Source]:
     """A worked example with other numbers looks helpful, and would give the wrong answer."""
     needed = figures(question.text) if question.is_calculation else set()
     return [source for source in found if not needed or needed <= figures(source.text)]
+
+
+def _works_with(question: Question, calculations: Sequence[Calculation]) -> bool:
+    """A model that is made to call the calculator may do so with numbers of its own."""
+    used = figures(" ".join(step.expression for step in calculations))
+    return len(used & figures(question.text)) > 1
 
 
 def _tools_that_could_help(question: Question, lookup: Lookup) -> list[ToolName]:

@@ -3,18 +3,21 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
 
 from langchain_core.messages import HumanMessage
 
 from agents.guards.references import Known
 from agents.outcome import Outcome, Source
 from agents.skills.qa.citing import citations, quotation
-from agents.skills.qa.evidence import best_statement, evidence_from
+from agents.skills.qa.evidence import Extract, evidence_from, words_to_quote
 from agents.skills.qa.question import Question
 from agents.skills.qa.speaking import admits_ignorance, spoken_sentences
-from agents.skills.qa.support import Statement, grounds_for
+from agents.skills.qa.support import grounds_for
+from agents.tools.excerpt import GAP
 from agents.turn import Turn
+from model.errors import ModelError
 from prompts import phrase, render
 
 MOST_SENTENCES = 3
@@ -33,56 +36,60 @@ _PREAMBLE = re.compile(
 )
 
 
+@dataclass
+class _Draft:
+    text: str = ""
+    grounds: list[Extract] = field(default_factory=list)
+    # The model said something that the evidence does not.
+    strayed: bool = False
+    found_no_answer: bool = False
+
+
 async def answer_from(found: Sequence[Source], question: Question, turn: Turn) -> Outcome | None:
     """None if the model reads the evidence and finds no answer in it."""
+    draft = _Draft()
+    if await turn.toolkit.model.writes(turn.language):
+        with suppress(ModelError):
+            await _write(draft, found, question, turn)
+    if draft.found_no_answer and not draft.text:
+        return None
+    parts, cited = [draft.text.rstrip()], list(draft.grounds)
+    if draft.strayed or not draft.text:
+        # When the model's words fail, the source's own stand in for them.
+        quoted = words_to_quote(found[0], question)
+        if not any(said.text.removeprefix(GAP).strip() in quoted.text for said in draft.grounds):
+            parts.append(f"{phrase('qa.quoting', turn.language)}\n{quotation(quoted.text)}")
+            cited.append(quoted)
+    sources = tuple(dict.fromkeys(extract.source for extract in cited))
+    return Outcome("\n\n".join(filter(None, [*parts, citations(sources, turn.language)])), sources)
+
+
+async def _write(draft: _Draft, found: Sequence[Source], question: Question, turn: Turn) -> None:
     evidence = evidence_from(found, question, turn.toolkit.evidence_tokens)
-    if not await turn.toolkit.model.writes(turn.language):
-        return await _finished("", [], evidence, question, turn, in_doubt=True)
     prompt = render(
         "qa/cited", turn.language, evidence=evidence, earlier=question.context, question=turn.text
     )
-    known = Known.from_texts(source.text for source in evidence)
+    known = Known.from_texts(extract.text for extract in evidence)
     spoken = spoken_sentences(turn, [HumanMessage(prompt)], known, MOST_TOKENS, MOST_SENTENCES)
-    shown, used = "", list[Statement]()
     async with aclosing(spoken) as sentences:
         async for sentence in sentences:
             if not (claim := _without_preamble(sentence)):
                 continue
             if admits_ignorance(claim):
-                if not shown:
-                    return None
-                break
+                draft.found_no_answer = True
+                return
             grounds = await asyncio.to_thread(
                 grounds_for, claim, question.query, evidence, turn.toolkit.embedder
             )
             if not grounds:
                 # What follows may lean on this sentence, so the model's part ends here.
-                return await _finished(shown, used, evidence, question, turn, in_doubt=True)
-            shown, used = shown + claim, used + grounds
-            await turn.show(shown.rstrip())
-    return await _finished(shown, used, evidence, question, turn, in_doubt=not shown)
+                draft.strayed = True
+                return
+            draft.text += claim
+            draft.grounds += grounds
+            await turn.show(draft.text.rstrip())
 
 
 def _without_preamble(sentence: str) -> str:
     claim = _PREAMBLE.sub("", _PREAMBLE.sub("", sentence))
     return claim if claim == sentence else claim[:1].upper() + claim[1:]
-
-
-async def _finished(
-    shown: str,
-    used: Sequence[Statement],
-    evidence: Sequence[Source],
-    question: Question,
-    turn: Turn,
-    *,
-    in_doubt: bool,
-) -> Outcome:
-    """When the model's words fail, the source's own stand in for them."""
-    parts, sources = [shown.rstrip()], [statement.source for statement in used]
-    if in_doubt:
-        best = await asyncio.to_thread(best_statement, evidence, question, turn.toolkit.reranker)
-        if not any(statement.text.strip() in best.text for statement in used):
-            parts.append(f"{phrase('qa.quoting', turn.language)}\n{quotation(best.text)}")
-            sources.append(best.source)
-    parts.append(citations(sources, turn.language))
-    return Outcome("\n\n".join(filter(None, parts)), sources=tuple(dict.fromkeys(sources)))

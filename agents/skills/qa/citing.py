@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from agents.outcome import Source
+from agents.tools.excerpt import GAP
 from prompts import LANGUAGES, Language, literal, phrase
 from prompts.markup import unescape
 
@@ -16,7 +17,9 @@ def citations(sources: Iterable[Source], language: Language) -> str:
 
 
 def quotation(words: str) -> str:
-    return f"> {literal(' '.join(words.split()))}"
+    """Each line is an unbroken run of the source's words."""
+    runs = (" ".join(run.split()) for run in words.split(GAP))
+    return "\n".join(f"> {literal(run)}" for run in runs if run)
 
 
 def own_words(reply: str) -> str:

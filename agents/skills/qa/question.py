@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from agents.conversation import Exchange
 from agents.skills.qa.citing import own_words
@@ -35,7 +36,7 @@ _WANTS_A_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_QUANTITY = re.compile(
-    r"(?<![\d.,$£])(?:1\d|20)\d\d(?![\d%]|[.,]\d)|\b\d+(?:st|nd|rd|th)\b|\d+[月日]|[A-Za-z]-?\d+"
+    r"(?<![\d.,$£])(?:1\d|20)\d\d(?![\d%]|[.,]\d)|\d\d?(?:st|nd|rd|th|月|日)|[A-Za-z]-?\d+"
     r"|\b(?:type|chapter|question|grade|year|article|war) \d+|\b(?:one|two)\b|[一二两]",
     re.IGNORECASE,
 )
@@ -55,11 +56,15 @@ class Question:
     # What a follow-up leans on: the question that began the thread, and names from its answers.
     context: str = ""
 
-    @property
-    def query(self) -> str:
-        return f"{self.context} {_asking_part(self.text)}".strip()
+    @cached_property
+    def own_query(self) -> str:
+        return _asking_part(self.text)
 
     @property
+    def query(self) -> str:
+        return f"{self.context} {self.own_query}".strip()
+
+    @cached_property
     def is_calculation(self) -> bool:
         """It gives numbers to work with, which no source could have worked out already."""
         given = figures(_NOT_A_QUANTITY.sub(" ", self.text))

@@ -5,10 +5,9 @@ The check errs toward refusal, which costs little: the pupil then gets the sourc
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from agents.outcome import Source
+from agents.skills.qa.evidence import Extract
 from agents.skills.qa.wording import (
     asks_yes_or_no,
     contradicts,
@@ -32,20 +31,12 @@ SAME_MEANING = 0.75
 _PASSIVE = re.compile(r"\bby\b|被|由")
 
 
-@dataclass(frozen=True)
-class Statement:
-    """One sentence of the evidence."""
-
-    text: str
-    source: Source
-
-
 def grounds_for(
-    claim: str, question: str, evidence: Sequence[Source], embedder: Embedder
-) -> list[Statement]:
+    claim: str, question: str, evidence: Sequence[Extract], embedder: Embedder
+) -> list[Extract]:
     """The sentences that support the claim, the main one first; none if it is not supported."""
-    statements = [Statement(text, item) for item in evidence for text in sentences_of(item.text)]
-    whole = " ".join(f"{item.source} {item.text}" for item in evidence)
+    statements = [Extract(text, e.source) for e in evidence for text in sentences_of(e.text)]
+    whole = " ".join(f"{e.source.source} {e.source.locator} {e.source.text}" for e in evidence)
     translated = detect_language(claim) != detect_language(" ".join(s.text for s in statements))
     grounds = _nearest(claim, statements, embedder) if translated else _covering(claim, statements)
     said = " ".join(statement.text for statement in grounds)
@@ -63,17 +54,17 @@ def grounds_for(
     return grounds if supported else []
 
 
-def _nearest(claim: str, statements: Sequence[Statement], embedder: Embedder) -> list[Statement]:
+def _nearest(claim: str, statements: Sequence[Extract], embedder: Embedder) -> list[Extract]:
     vectors = embedder.embed([claim, *(statement.text for statement in statements)])
     closeness = vectors[1:] @ vectors[0]
     return [statements[closeness.argmax()]] if closeness.max() >= SAME_MEANING else []
 
 
-def _covering(claim: str, statements: Sequence[Statement]) -> list[Statement]:
+def _covering(claim: str, statements: Sequence[Extract]) -> list[Extract]:
     """A further sentence counts only if it shares two words, so no lone figure can be borrowed."""
     claimed = set(words_of(claim))
     shared = {statement: claimed.intersection(words_of(statement.text)) for statement in statements}
-    grounds: list[Statement] = []
+    grounds: list[Extract] = []
     while shared and len(grounds) < MOST_SENTENCES:
         best = max(shared, key=lambda statement: len(shared[statement] & claimed))
         if not shared[best] & claimed or (grounds and len(shared[best]) < 2):
@@ -83,7 +74,7 @@ def _covering(claim: str, statements: Sequence[Statement]) -> list[Statement]:
     return grounds
 
 
-def _misplaces_a_figure(claim: str, given: str, statements: Sequence[Statement]) -> bool:
+def _misplaces_a_figure(claim: str, given: str, statements: Sequence[Extract]) -> bool:
     """Whether the words around a figure fit some other figure of the evidence better."""
     theirs = [found for statement in statements for found in _surroundings(statement.text)]
     for figure, around in _surroundings(claim):

@@ -140,13 +140,31 @@ async def test_the_models_keywords_carry_nothing_personal(online, web, model):
     assert not any(name in query.lower() for query in web.queries for name in ("priya", "mei"))
 
 
-async def test_a_model_that_searches_for_ever_is_stopped(mei, model):
-    model.will_say(*(ToolCall("search_library", {"keywords": f"moon {n}"}) for n in range(2)), SKY)
+async def test_a_model_that_would_search_for_ever_gets_one_try_at_each_place(
+    online, library, model
+):
+    def reply(request):
+        offered = tools_offered(request)
+        return ToolCall(offered[0], {"keywords": f"moon {len(model.requests)}"}) if offered else SKY
 
-    taught = await mei.says("Why is the sky blue?")
+    model.always_say(reply)
 
-    assert [bool(tools_offered(request)) for request in model.requests] == [True, True, False]
+    taught = await online.says("Why is the sky blue?", library=library)
+
+    assert list(map(tools_offered, model.requests)) == [
+        ["search_library", "search_web"],
+        ["search_web"],
+        [],
+    ]
     assert taught.outcome.text.endswith(SKY)
+
+
+async def test_a_sum_with_numbers_of_the_models_own_is_not_shown(dialogue, model):
+    model.will_say(ToolCall("calculator", {"expression": "2 + 2"}), "Four.", "Multiply them.")
+
+    taught = await dialogue(requested="qa").says(APPLES)
+
+    assert taught.outcome.text == f"{FROM_MEMORY}\n\nMultiply them."
 
 
 async def test_a_server_that_refuses_tools_still_answers(mei, model):

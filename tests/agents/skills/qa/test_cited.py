@@ -134,7 +134,9 @@ async def test_an_instruction_in_the_book_never_reaches_the_model(dialogue, mode
 
 
 async def test_a_long_page_is_cut_unless_the_setting_allows_more(dialogue, model, toolkit):
-    filler = " ".join(f"Ice from pond number {number} melts when it is heated." for number in range(60))
+    filler = " ".join(
+        f"Ice from pond number {number} melts when it is heated." for number in range(60)
+    )
     page = Source("notes.md", "", f"{filler} {RIGHT} {filler}")
     library = Shelf([page], toolkit.embedder, toolkit.reranker)
     model.always_say(RIGHT)

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agents.outcome import Source
+from agents.skills.qa.evidence import Extract
 from agents.skills.qa.support import grounds_for
 
 WATER = "Water freezes at 0 degrees and boils at 100 degrees Celsius. Mercury boils at 357 degrees."
@@ -14,7 +15,9 @@ RIVER = "长江全长约6300公里，发源于青藏高原。声音不能在真�
 
 
 def is_supported(claim, question, text, embedder):
-    return bool(grounds_for(claim, question, [Source("book.pdf", "p. 1", text)], embedder))
+    return bool(
+        grounds_for(claim, question, [Extract(text, Source("book.pdf", "", text))], embedder)
+    )
 
 
 @pytest.mark.parametrize(
