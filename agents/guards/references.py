@@ -41,6 +41,8 @@ _REFERENCE = re.compile(
           \b {_AUTHOR} \s et\sal\b \.? (?: ,? \s \(? \d{{4}} \)? )?
         | (?<=\() {_AUTHOR} , \s \d{{4}} (?=[,)])
         | (?: (?<=[Aa]ccording\sto\s) | (?<=[Ss]ee\s) ) {_AUTHOR} \s \( \d{{4}} \)
+        | (?<=[Aa]ccording\sto\s) (?: (?:your|our)\s(?:text)?book | the\stextbook | Wikipedia ) \b
+        | (?<=根据) (?: 课本 | 教材 | 维基百科 | 百度百科 ) (?=，)
         | \b (?: Journal\sof\s[A-Z]\w+ | [Vv]ol\.\s?\d+ ) )
     """,
     re.VERBOSE,

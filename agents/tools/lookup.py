@@ -22,7 +22,7 @@ class Lookup:
 
     async def in_library(self, keywords: str = "") -> list[Source]:
         """In the library's order, which weighs more than the self-check's score does."""
-        if self.turn.library is None:
+        if self.turn.library is None or not terms(self.question):
             return []
         found = await self.turn.library.search(keywords or self.question, SNIPPETS)
         self.searched_library |= bool(found)

@@ -77,16 +77,21 @@ class Question:
 
 
 def read_question(turn: Turn) -> Question:
-    """Only questions and answers count as context: never a lesson, an essay or a confidence."""
+    """Only questions and answers lead a search: never a lesson, an essay or a confidence."""
+    history = turn.conversation.history
     thread: list[Exchange] = []
-    for past in reversed(turn.conversation.history):
+    for past in reversed(history):
         if past.skill != "qa":
             break
         thread.insert(0, past)
         if not follows_up(past.pupil):
             break
-    context = _context(thread) if thread and follows_up(turn.text) else ""
-    return Question(turn.text, thread[-REMEMBERED_EXCHANGES:], context)
+    if not follows_up(turn.text):
+        return Question(turn.text, thread[-REMEMBERED_EXCHANGES:])
+    if thread:
+        return Question(turn.text, thread[-REMEMBERED_EXCHANGES:], _context(thread))
+    # The model may still see what "that" means, unless it is an exercise that is not yet solved.
+    return Question(turn.text, [] if turn.conversation.waiting else history[-1:])
 
 
 def follows_up(text: str) -> bool:

@@ -17,6 +17,7 @@ TURN = Turn(text="Why is ice slippery?", toolkit=None)
         "Ice melts (p. 12).",
         "Ice melts (Smith, 2019).",
         "Ice [melts](https://made.example/up).",
+        "According to your textbook, ice melts.",
         "According to page twelve, ice melts.",
         "As shown in Chapter 4, page 77, ice melts.",
         "Ice melts. See p. 12 for more.",

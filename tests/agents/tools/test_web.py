@@ -75,6 +75,8 @@ async def test_no_log_holds_the_query(engine, caplog):
     [
         ("Tides", "https://www.pornsite.example/tides", PAGE[2]),
         ("Tides", "https://best-casino.example/", PAGE[2]),
+        ("Free porn videos", PAGE[1], PAGE[2]),
+        ("Tides", PAGE[1], "The Moon pulls on the sea. Watch free porn videos."),
         ("Tides", "javascript:alert(1)", PAGE[2]),
         ("Tides", "https://[broken", PAGE[2]),
         ("Tides", PAGE[1], ""),

@@ -60,6 +60,17 @@ async def test_the_model_never_sees_its_labels_again(dialogue, model):
     assert model.last_prompt.startswith(f"{model.requests[0].prompt}\n{SKY}\nWhy is that?")
 
 
+async def test_a_follow_up_on_feedback_sees_it_and_searches_for_nothing(
+    online, library, web, model
+):
+    online.conversation.add("essay", "My summer in Leeds", "Vary your sentence openings.")
+
+    await online.says("What does that mean?", library=library)
+
+    assert ["Vary your sentence" in request.prompt for request in model.requests] == [True]
+    assert web.queries == []
+
+
 async def test_the_schools_own_dates_are_not_guessed(online, web, model):
     taught = await online.says("When is our maths test?")
 

@@ -5,7 +5,7 @@ import pytest
 from agents.outcome import Source
 from agents.retrieval.shelf import Shelf
 from agents.tools.terms import estimate_tokens
-from tests.fakes.model_server import Odds
+from tests.fakes.model_server import HttpError, Odds
 
 BOILING = "At what temperature does water boil at sea level?"
 RIGHT = "Water boils at 100 degrees Celsius at sea level."
@@ -69,6 +69,12 @@ async def test_the_book_is_quoted_in_place_of_what_it_does_not_support(mei, mode
     assert taught.outcome.text.startswith(f"Here is what the source says:\n> {RIGHT}")
     assert written not in taught.outcome.text
     assert mei.drafts == []
+
+
+async def test_the_book_is_quoted_when_the_model_refuses_the_request(mei, model):
+    model.always_say(HttpError(400))
+
+    assert f"> {RIGHT}" in (await mei.says(BOILING)).outcome.text
 
 
 async def test_a_source_that_lacks_the_answer_is_not_cited(mei, model):
