@@ -1,8 +1,8 @@
 """The self-check before an answer: which of the passages found help with the question?
 
 A reranker is easily content with a passage on the right subject, so a doubtful score gets a second
-opinion: in English from a model that asks whether a sentence holds the answer, and in Chinese from
-how much of the question the passage has. The figures were set on half of SQuAD 2.0 and of CMRC.
+opinion: the passage should name what the question names, and in English a model asks whether one of
+its sentences holds the answer. The figures were set on half of SQuAD 2.0 and of CMRC.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ from langchain_core.messages import HumanMessage
 
 from agents.outcome import Source
 from agents.tools.excerpt import best_sentences, excerpt
-from agents.tools.terms import terms
+from agents.tools.terms import content_words, terms
 from agents.turn import Toolkit
 from model.serving.client import ChatModel
 from model.serving.encoders import Reranker
@@ -27,11 +27,11 @@ READ_TOKENS: dict[Language, int] = {"en": 110, "zh": 190}
 LONGEST_TERM = 60
 
 # All in logits.
-PASS_MARK = -0.5
-DOUBTFUL = (-4.5, 6.5)
-VERIFIER_IS_NEUTRAL_AT = 1.7
-MISSING_NAME = 2.0
-COVERAGE_WEIGHT = 3.0
+PASS_MARK = -2.2
+DOUBTFUL = (-6.0, 6.5)
+VERIFIER_IS_NEUTRAL_AT = 1.5
+MISSING_NAME: dict[Language, float] = {"en": 2.0, "zh": 3.0}
+NO_SECOND_OPINION = 1.0
 
 # The verifier knows only questions that ask for something: no keywords, and no yes or no.
 _OPEN_QUESTION = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
@@ -90,8 +90,12 @@ def _defines(question: str, passage: str) -> bool:
     return bool(colon) and terms(term) == terms(question) != []
 
 
-def _lacks_a_name(question: str, passage: str) -> bool:
-    """The verifier takes Peru's population for Chile's."""
+def _lacks_a_name(question: str, passage: str, language: Language) -> bool:
+    """Both models may take Peru's population for Chile's."""
+    if language == "zh":
+        # Chinese has no capitals to show a name, but a question begins with its topic.
+        topic = next((word for word in content_words(question) if len(word) > 1), "")
+        return topic[:3] not in passage.casefold()
     return not set(terms(" ".join(_NAME_OR_FIGURE.findall(question)))) <= set(terms(passage))
 
 
@@ -103,10 +107,13 @@ def _relevance(question: str, passage: str, reranker: Reranker) -> float:
 
 @lru_cache(maxsize=256)
 def _second_opinion(question: str, passage: str, verifier: Reranker) -> float:
-    languages = {detect_language(question), detect_language(passage)}
-    if languages == {"en"} and _OPEN_QUESTION.search(question):
-        scores = verifier.score(question, best_sentences(question, passage, 2))
-        return float(scores.max()) - VERIFIER_IS_NEUTRAL_AT
-    if languages == {"zh"} and (asked := set(terms(question))):
-        return COVERAGE_WEIGHT * (len(asked.intersection(terms(passage))) / len(asked) - 0.5)
-    return 0
+    language = detect_language(question)
+    if language != detect_language(passage):
+        return -NO_SECOND_OPINION
+    change = -MISSING_NAME[language] * _lacks_a_name(question, passage, language)
+    if language == "zh":
+        return change
+    if not _OPEN_QUESTION.search(question):
+        return change - NO_SECOND_OPINION
+    scores = verifier.score(question, best_sentences(question, passage, 2))
+    return change + float(scores.max()) - VERIFIER_IS_NEUTRAL_AT
