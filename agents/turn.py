@@ -11,7 +11,7 @@ from agents.outcome import Source
 from agents.tools.web import WebSearch
 from agents.tools.working import Workings
 from model.serving.client import ChatModel
-from model.serving.encoders import Embedder, Reranker
+from model.serving.encoders import VERIFIER, Embedder, Reranker
 from prompts import Language, Switches
 from prompts.switches import Mode
 
@@ -44,7 +44,7 @@ class Toolkit:
     model: ChatModel
     embedder: Embedder
     reranker: Reranker
-    verifier: Reranker
+    verifier: Reranker = field(default_factory=lambda: Reranker(VERIFIER))
     web: WebSearch
     workings: Workings = field(default_factory=Workings)
     self_check: Literal["encoder", "model"] = "encoder"
