@@ -60,7 +60,7 @@ def test_an_unsuitable_model_is_named_leaves_nothing_and_is_not_retried(
     embedder = Embedder(str(tmp_path))
 
     for _ in range(2):
-        with pytest.raises(MenoError, match="neither a BERT nor an XLM-RoBERTa"):
+        with pytest.raises(MenoError, match="neither a BERT nor a RoBERTa"):
             embedder.load()
 
     assert not [path for path in (tmp_path / "cache").glob("*/*") if path.is_dir()]
