@@ -73,14 +73,19 @@ def off_topic(
     seeds = list(trusted) if len(trusted) >= _FEWEST_FOR_A_TOPIC else list(range(len(batch)))
     centre = meanings[seeds].mean(axis=0) + (topic.meaning if topic else 0)
     core = np.argsort(-(meanings @ centre), kind="stable")[: max(5, len(batch) // 2)]
-    centre = meanings[core].mean(axis=0)
-    closeness = meanings @ centre / np.linalg.norm(centre)
+    # Each is compared with the others, or in a small batch the core would only resemble itself.
+    in_core = np.isin(np.arange(len(batch)), core)
+    centres = meanings[core].sum(axis=0) - in_core[:, None] * meanings
+    closeness = (meanings * centres).sum(axis=1) / np.linalg.norm(centres, axis=1)
 
     users = Counter(subject for index in core for subject in subjects[index])
     key_words = sorted(users, key=lambda subject: (-users[subject], subject))[:_KEY_WORDS]
     # A long essay uses some of any twenty words.
     coverage = np.array(
-        [sum(users[w] for w in key_words if w in own) / np.sqrt(len(own) + 10) for own in subjects]
+        [
+            sum(users[word] - itself for word in key_words if word in own) / np.sqrt(len(own) + 10)
+            for own, itself in zip(subjects, in_core, strict=True)
+        ]
     )
     gap = _shortfall(closeness, core) + _shortfall(coverage, core)
     # A short essay strays by chance, and a batch on many topics strays throughout.

@@ -43,6 +43,8 @@ class Regression:
     pull: Vector
     # The offset and the factor that give scores the mean and the spread of her marks.
     calibration: Vector
+    # The negative log likelihood of the marks, to choose between kernels by.
+    surprise: Vector
 
     @classmethod
     def fit(
@@ -65,7 +67,9 @@ class Regression:
         unseen = targets - pull / np.diag(precision)
         stretch = _OVERSHOOT * spread / max(unseen.std(), 0.4)
         calibration = np.array([marks.mean() - stretch * unseen.mean(), stretch])
-        return cls(measures, direction, pull, calibration)
+        misfit = max(pull @ (targets - centred @ direction), 1e-9)
+        surprise = (count * np.log(misfit) - np.linalg.slogdet(precision).logabsdet) / 2
+        return cls(measures, direction, pull, calibration, np.asarray(surprise))
 
     def predict(self, prior: Prior, measures: Vector, pull_of_text: Vector) -> Vector:
         """`pull_of_text` is each essay's likeness to the marked ones, times `pull`."""

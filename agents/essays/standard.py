@@ -25,6 +25,8 @@ from prompts import Language
 FEWEST_MARKS = 5
 ENOUGH_MARKS = 20
 _FOLDS = 10
+# Where a task has right answers, what is said counts for more than how. Her marks choose.
+_TRUST_IN_TEXT = (0.3, 1, 3, 9)
 # In standard deviations. Padding that went unseen cannot earn more than what was seen costs.
 _PADDING_COST = 1.5
 # Many honest essays have a sentence that says nothing.
@@ -101,15 +103,17 @@ class Standard:
         likeness += WORDING**2 * likenesses([evidence.wording for evidence in essays])
         basis, emphasis = prior(self.language), self.rubric.emphasis()
 
-        def fit(rows: NDArray[np.bool_]) -> Regression:
-            among = likeness[np.ix_(rows, rows)]
+        def fit(rows: NDArray[np.bool_], trust: float) -> Regression:
+            among = trust * likeness[np.ix_(rows, rows)]
             return Regression.fit(basis, emphasis, measures[rows], among, marks[rows])
 
-        regression = fit(np.full(len(marks), True))
+        fits = {trust: fit(np.full(len(marks), True), trust) for trust in _TRUST_IN_TEXT}
+        trust = min(fits, key=lambda trust: float(fits[trust].surprise) + abs(np.log(trust)))
+        regression = fits[trust]
         wording = np.zeros(BUCKETS)
-        for evidence, pull in zip(essays, regression.pull, strict=True):
+        for evidence, pull in zip(essays, trust * regression.pull, strict=True):
             wording[evidence.wording.buckets] += WORDING**2 * pull * evidence.wording.weights
-        meaning = MEANING**2 * regression.pull @ meanings
+        meaning = MEANING**2 * trust * regression.pull @ meanings
         spread = float(marks.std(ddof=1))
         learned = Learned(regression, meaning, wording.astype(np.float16), ideas, spread)
         taught = replace(self, learned=learned)
@@ -117,8 +121,8 @@ class Standard:
         held_out = np.empty(len(marks))
         folds = np.arange(len(marks)) % (_FOLDS if len(marks) > 100 else len(marks))
         for fold in np.unique(folds):
-            unseen, without = folds == fold, fit(folds != fold)
-            pull_of_text = likeness[np.ix_(unseen, ~unseen)] @ without.pull
+            unseen, without = folds == fold, fit(folds != fold, trust)
+            pull_of_text = trust * likeness[np.ix_(unseen, ~unseen)] @ without.pull
             held_out[unseen] = without.predict(basis, measures[unseen], pull_of_text)
         return taught, list(map(taught._settle, essays, held_out))
 
