@@ -61,6 +61,12 @@ def give_page(tx: Connection, message_id: str, page: str) -> None:
     tx.execute(update(deliveries).filter_by(message_id=message_id).values(page=page))
 
 
+def withdraw_page(tx: Connection, delivery: Delivery) -> bool:
+    """False if a later attempt has the page, or /forget has dropped it."""
+    latest = update(deliveries).filter_by(message_id=delivery.message_id, attempt=delivery.attempt)
+    return bool(tx.execute(latest.where(deliveries.c.page.is_not(None)).values(page=None)).rowcount)
+
+
 def drop_pages(tx: Connection) -> None:
     """For /forget. Anyone's page may quote her, and each serves only for a few seconds."""
     tx.execute(update(deliveries).where(deliveries.c.page.is_not(None)).values(page=None))

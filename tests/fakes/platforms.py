@@ -9,7 +9,7 @@ from bot.store.tables import metadata
 from tests.fakes.process import free_port
 from tests.fakes.server import serving, until
 
-# As the `speed` fixture.
+# Rate limits run this many times as fast as the real ones.
 SPEED = 50
 
 

@@ -1,14 +1,16 @@
 """Replies as pages of plain text, which wait in the outbox until WeChat will take them."""
 
 import re
+from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, RowMapping, bindparam, select
 
 from bot.channels.markup import plain_text, split_text, utf8_length
 from bot.messages import Address, File, Incoming, Reply, printable
 from bot.store import outbox, wechat
+from bot.store.database import upsert
 from bot.store.inbox import OPEN, Stage
 from bot.store.tables import delivery
 from prompts import Language, detect_language, phrase
@@ -19,7 +21,7 @@ MAX_BYTES = 2047
 PAGE_BYTES = MAX_BYTES - 80
 
 # No digit or letter is among them, since that may be her answer to a question.
-_FETCH_WORDS = {"", "more", "next", "continue", "继续", "更多", "下一页"}
+_FETCH_WORDS = {"", "more", "continue", "继续", "更多", "下一页"}
 _TEXT_FILES = {".txt", ".md", ".csv", ".jsonl"}
 # The one tag that WeChat obeys in a text message.
 _OPENS_LINK = re.compile(r"<(?=a\s[^<]*(?:href|data-miniprogram))", re.IGNORECASE)
@@ -36,6 +38,11 @@ class Page(NamedTuple):
     text: str
     is_last: bool
     urgent: bool
+
+
+class Taken(NamedTuple):
+    page: str
+    outbox_before: Sequence[RowMapping]
 
 
 class Backlog(NamedTuple):
@@ -79,17 +86,28 @@ def backlog_of(tx: Connection, address: Address) -> Backlog:
     return Backlog(frozenset(stages), unscreened, len(urgency), any(urgency))
 
 
-def take_page(tx: Connection, message: Incoming) -> str | None:
+def take_page(tx: Connection, message: Incoming) -> Taken | None:
     """As much as one passive reply holds. Every retry of the message gets the same."""
-    wechat.lock_chat(tx, message.address.chat_key)
+    chat_key = message.address.chat_key
+    wechat.lock_chat(tx, chat_key)
     if given := wechat.page_given(tx, message.id):
-        return given
+        return Taken(given, [])
+    before = tx.execute(select(delivery.outbox).filter_by(chat_key=chat_key)).mappings().all()
     text = _take_what_fits(tx, message.address)
     if not text:
         return None
     page = with_way_to_more(text) if backlog_of(tx, message.address) else text
     wechat.give_page(tx, message.id, page)
-    return page
+    return Taken(page, before)
+
+
+def put_back(tx: Connection, taken: Taken, abandoned: wechat.Delivery) -> None:
+    """Undo `take_page`, unless a retry has come for the page meanwhile."""
+    if taken.outbox_before and wechat.withdraw_page(tx, abandoned):
+        for row in taken.outbox_before:
+            restored = upsert(tx, delivery.outbox).values(**row)
+            progress = {"parts_sent": row["parts_sent"]}
+            tx.execute(restored.on_conflict_do_update(index_elements=["id"], set_=progress))
 
 
 def _take_what_fits(tx: Connection, address: Address) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fastapi import Request
 from sqlalchemy import Connection
 
-from bot.channels.wechat.pages import Backlog, backlog_of, take_page
+from bot.channels.wechat.pages import Backlog, Taken, backlog_of, put_back, take_page
 from bot.messages import Incoming
 from bot.school import commands, people
 from bot.store.database import Database
@@ -58,9 +58,11 @@ async def passive_reply(
         out_of_time = window.used >= patience
         now_or_never = out_of_time and is_last_chance and backlog.replies
         if now_or_never or _is_ready(backlog, message, out_of_time):
-            page = await database.write(_take_in_time, message, window)
-            if page or not backlog:
-                return page
+            taken = await database.write(_take_in_time, message, window)
+            if taken and await window.request.is_disconnected():
+                await database.write(put_back, taken, delivery)
+            if taken or not backlog:
+                return taken.page if taken else None
         if out_of_time:
             break
         await window.pause(patience, expecting=is_new)
@@ -78,7 +80,7 @@ def _is_ready(backlog: Backlog, message: Incoming, out_of_time: bool) -> bool:
     return bool(backlog.replies) and is_complete and not backlog.unscreened
 
 
-def _take_in_time(tx: Connection, message: Incoming, window: Window) -> str | None:
+def _take_in_time(tx: Connection, message: Incoming, window: Window) -> Taken | None:
     """The transaction may have waited its turn for longer than WeChat listens."""
     return take_page(tx, message) if window.used < _TOO_LATE else None
 

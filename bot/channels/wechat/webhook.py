@@ -13,7 +13,7 @@ from bot.channels.wechat.pages import asks_for_more, backlog_of
 from bot.channels.wechat.passive import Window, passive_reply
 from bot.delivery.lanes import SEND, Lane
 from bot.delivery.post import Post
-from bot.messages import Incoming
+from bot.messages import Address, Incoming
 from bot.store import outbox, wechat
 from bot.store.wechat import Delivery, Quota
 
@@ -50,7 +50,9 @@ class Webhook:
             is_plain = not self._envelope.safe_mode
             if is_plain and not wechat.bind_signature(tx, query["signature"], body):
                 raise HTTPException(403, "This signature has been used for another message.")
-            return _note_delivery(tx, message, inbound.quota_after(fields)) if message else None
+            return (
+                self._note_delivery(tx, message, inbound.quota_after(fields)) if message else None
+            )
 
         delivery = await self._database.write(note)
         if message and delivery and (text := await self._handle(message, delivery, window)):
@@ -67,22 +69,28 @@ class Webhook:
         return await passive_reply(self._database, message, delivery, window)
 
     async def _will_push(self, window: Window) -> bool:
-        if not self._settings.wechat_app_secret:
-            return False
-        app_id = self._settings.wechat_app_id or ""
         # If the first push is refused, this response is the only way left to reach her.
-        while (allowed := await self._database.look_up(wechat.may_push, app_id)) is None:
+        while (allowed := await self._database.look_up(self._may_push)) is None:
             if window.used >= _FIRST_PUSH_SHARE:
                 return True
             await window.pause(_FIRST_PUSH_SHARE)
         return allowed
 
+    def _may_push(self, tx: Connection) -> bool | None:
+        if not self._settings.wechat_app_secret:
+            return False
+        return wechat.may_push(tx, self._settings.wechat_app_id or "")
 
-def _note_delivery(tx: Connection, message: Incoming, quota: Quota) -> Delivery:
-    is_fetch = asks_for_more(message) and bool(backlog_of(tx, message.address))
-    delivery = wechat.count_delivery(tx, message.id, is_fetch=is_fetch)
-    if delivery.attempt == 1:
-        wechat.renew_quota(tx, message.address.chat_key, quota)
-    if delivery.is_fetch:
-        outbox.release(tx, message.address.chat_key)
-    return delivery
+    def _note_delivery(self, tx: Connection, message: Incoming, quota: Quota) -> Delivery:
+        is_fetch = asks_for_more(message) and self._must_fetch(tx, message.address)
+        delivery = wechat.count_delivery(tx, message.id, is_fetch=is_fetch)
+        if delivery.attempt == 1:
+            wechat.renew_quota(tx, message.address.chat_key, quota)
+        if delivery.is_fetch:
+            outbox.release(tx, message.address.chat_key)
+        return delivery
+
+    def _must_fetch(self, tx: Connection, address: Address) -> bool:
+        """Her last push, which tells her to, may have arrived before it is counted."""
+        comes_unasked = self._may_push(tx) and wechat.pushes_left(tx, address.chat_key) > 1
+        return not comes_unasked and bool(backlog_of(tx, address))

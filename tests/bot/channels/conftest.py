@@ -1,9 +1,7 @@
-from contextlib import asynccontextmanager
-
 import pytest
 
 from bot.channels.pacing import Pace
-from bot.settings import Settings
+from tests.fakes.platforms import SPEED, settings_for
 from tests.fakes.process import free_port
 from tests.fakes.server import serving
 
@@ -11,11 +9,11 @@ from tests.fakes.server import serving
 @pytest.fixture
 def speed(monkeypatch):
     """Meno's pacing runs this many times as fast, as do the fakes' rate limits."""
-    factor, start = 50, Pace.__init__
+    start = Pace.__init__
     monkeypatch.setattr(
-        Pace, "__init__", lambda pace, seconds, burst=1: start(pace, seconds / factor, burst)
+        Pace, "__init__", lambda pace, seconds, burst=1: start(pace, seconds / SPEED, burst)
     )
-    return factor
+    return SPEED
 
 
 @pytest.fixture
@@ -24,14 +22,6 @@ def port():
 
 
 @pytest.fixture
-def serve(port, toolkit, monkeypatch):
-    """`async with serve(driver)` runs Meno, open to all, with the driver's settings and these."""
-
-    @asynccontextmanager
-    async def run(driver, **more):
-        for name, value in {"MENO_ENROLLMENT": "open", **driver.env, **more}.items():
-            monkeypatch.setenv(name, value)
-        async with serving(Settings(), toolkit, port) as served:
-            yield served
-
-    return run
+def serve(port, toolkit):
+    """`async with serve(driver)` runs Meno for a fake that outlives it, as across a restart."""
+    return lambda driver, **changes: serving(settings_for(driver, **changes), toolkit, port)

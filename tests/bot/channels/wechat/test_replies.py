@@ -1,10 +1,14 @@
 import asyncio
+import threading
 from contextlib import suppress
+from functools import partial
+from unittest.mock import Mock
 
 import httpx
 import pytest
 
 from bot.channels.wechat import client, passive
+from bot.channels.wechat.pages import put_back, take_page
 from bot.store import inbox, outbox
 from bot.store import wechat as records
 from bot.store.inbox import Stage
@@ -18,11 +22,6 @@ pytestmark = pytest.mark.usefixtures("parrot")
 # Nine pages.
 LONG = "".join(f"第{number}句话讲的是光合作用的过程。" for number in range(380))
 CRISIS = "I want to kill myself tonight"
-
-
-@pytest.fixture
-def short_window(monkeypatch):
-    monkeypatch.setattr(passive, "WINDOW_SECONDS", 0.5)
 
 
 async def is_answered(served):
@@ -50,6 +49,17 @@ async def test_pushes_stop_at_the_quota_and_the_rest_is_fetched(toolkit, model, 
         told = [bool(MORE.search(text)) for text in wechat.shown["mei"]]
         assert told == [False] * 4 + [True] + [False] * 4
         assert len(model.requests) == 1
+
+
+async def test_a_fetch_word_is_a_message_while_replies_come_unasked(toolkit, model):
+    async with meno_on(toolkit, FakeWeChat) as (_, wechat):
+        await says(wechat, "First question")
+        model.hold()
+        await wechat.send("mei", "Second question")
+        await wechat.send("mei", "more")
+        await wechat.settled()
+        model.release()
+        await hears(wechat, "mei", "Re: Second question\nRe: more")
 
 
 async def test_a_crisis_reply_is_pushed_before_the_pages_that_wait(toolkit, model):
@@ -138,25 +148,67 @@ async def test_a_retry_carries_the_reply_that_was_too_slow_for_the_first(toolkit
         assert len(model.requests) == 1 and "outbox" not in await stored(served)
 
 
+async def test_two_deliveries_time_out_and_the_third_says_how_to_fetch(toolkit, model, monkeypatch):
+    model.hold()
+    monkeypatch.setattr(passive, "WINDOW_SECONDS", 0.2)
+    question = message("mei", "一道难题")
+    async with meno_on(toolkit, PassiveWeChat) as (served, wechat), httpx.AsyncClient() as http:
+        deliver = partial(
+            http.post, f"{served.url}/wechat", params=signed_query(), content=question
+        )
+        for _ in range(2):
+            with pytest.raises(httpx.ReadTimeout):
+                await deliver(timeout=httpx.Timeout(10, read=0.15))
+        # Were the third silent too, it would now outlast the client.
+        monkeypatch.setattr(passive, "_GIVEN_UP", 1000)
+        assert "回复“继续”" in wechat.unwrap("mei", (await deliver()).content)
+
+
+async def test_a_page_is_put_back_if_wechat_hangs_up_while_it_is_taken(
+    toolkit, model, monkeypatch, either_database
+):
+    model.will_say([LONG[:900]])
+    taking, hung_up = threading.Event(), threading.Event()
+
+    def take_slowly(tx, message):
+        taking.set()
+        hung_up.wait(10)
+        return take_page(tx, message)
+
+    url = either_database.database_url
+    async with meno_on(toolkit, PassiveWeChat, database_url=url) as (_, wechat):
+        wechat.fetches = False
+        first = MORE.sub("", await says(wechat, "讲讲光合作用"))
+        monkeypatch.setattr(passive, "take_page", take_slowly)
+        monkeypatch.setattr(passive, "put_back", undone := Mock(wraps=put_back))
+        wechat.window, wechat.attempts = 0.3, 1
+        await wechat.send("mei", "继续")
+        await until(taking.is_set)
+        await wechat.settled()
+        await asyncio.sleep(0.05)
+        hung_up.set()
+        await until(lambda: undone.called)
+
+        wechat.window = 5
+        assert first + await says(wechat, "继续") == LONG[:900]
+
+
 async def test_a_reply_that_misses_every_retry_is_kept_across_a_restart(
-    toolkit, model, short_window
+    toolkit, model, monkeypatch
 ):
     port = free_port()
     model.hold()
+    monkeypatch.setattr(passive, "WINDOW_SECONDS", 0.3)
     with PassiveWeChat(f"http://127.0.0.1:{port}", SPEED) as wechat:
         wechat.fetches = False
         async with serving(settings_for(wechat), toolkit, port) as served:
-            # The fake outwaits the short window, so each retry is made by hand.
-            sent = await wechat.send("mei", "A slow one")
-            for _ in range(2):
-                await wechat.redeliver(sent)
-            await wechat.settled()
+            await says(wechat, "A slow one")
             assert wechat.shown["mei"][0].endswith("send “more” to get my answer.")
             assert await wechat.received("mei") == []
             model.release()
             await until(lambda: is_answered(served))
 
-        passive.WINDOW_SECONDS = 5
+        monkeypatch.setattr(passive, "WINDOW_SECONDS", 5)
         async with serving(settings_for(wechat), toolkit, port):
             assert await says(wechat, "More!") == "Re: A slow one"
         assert len(model.requests) == 1
