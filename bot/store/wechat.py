@@ -40,7 +40,6 @@ def bind_signature(tx: Connection, signature: str, body: bytes) -> bool:
 
 
 def count_delivery(tx: Connection, message_id: str, *, is_fetch: bool) -> Delivery:
-    """`is_fetch` is settled by the first attempt."""
     counted = (
         upsert(tx, deliveries)
         .values(message_id=message_id, attempt=1, is_fetch=is_fetch)
@@ -50,6 +49,12 @@ def count_delivery(tx: Connection, message_id: str, *, is_fetch: bool) -> Delive
         .returning(*(deliveries.c[name] for name in Delivery._fields))
     )
     return Delivery(*tx.execute(counted).one())
+
+
+def was_fetch(tx: Connection, message_id: str) -> bool | None:
+    """None at the first attempt."""
+    settled: bool | None = tx.scalar(select(deliveries.c.is_fetch).filter_by(message_id=message_id))
+    return settled
 
 
 def page_given(tx: Connection, message_id: str) -> str | None:

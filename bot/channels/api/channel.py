@@ -17,6 +17,7 @@ from bot.channels.api.request import ChatRequest
 from bot.channels.api.response import DONE, ApiError, Completion, event, model_list
 from bot.channels.bodies import read_body
 from bot.channels.channel import Channel
+from bot.delivery.dispatch import every
 from bot.delivery.post import Post
 from bot.messages import Address, Incoming
 from bot.store.database import StoreError
@@ -35,7 +36,7 @@ Handler = Callable[[Request], Awaitable[Response]]
 
 
 class Api(Channel):
-    name = "api"
+    name = chats.CHANNEL
 
     def __init__(self, post: Post) -> None:
         self._post, self._database = post, post.services.database
@@ -58,12 +59,14 @@ class Api(Channel):
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        tidying = asyncio.create_task(every(3600, lambda: self._database.write(chats.drop_old)))
         try:
             yield
         finally:
-            for turn in self._turns:
-                turn.cancel()
-            await asyncio.gather(*self._turns, return_exceptions=True)
+            tasks = [tidying, *self._turns]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
     def _behind_key(self, handler: Handler) -> Handler:
         async def guarded(request: Request) -> Response:
@@ -114,12 +117,12 @@ class Api(Channel):
 
     def _incoming(self, request: ChatRequest) -> Incoming:
         serial = uuid.uuid4().hex
-        account = f"user {request.user}" if request.user else f"guest {serial}"
+        account = f"user {request.user}" if request.user else f"{chats.GUEST} {serial}"
         return Incoming(
             id=serial,
             address=Address(channel=self.name, chat=account, thread=serial),
             user=account,
-            display_name=request.user or "guest",
+            display_name=request.user or chats.GUEST,
             text=request.turns[-1],
             trusted=True,
             requested=request.skill,

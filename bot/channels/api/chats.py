@@ -18,10 +18,13 @@ from bot.messages import Incoming
 from bot.school import commands, people
 from bot.school.lessons import conversation_of
 from bot.store.database import upsert
+from bot.store.inbox import OPEN
 from bot.store.tables import school
 from bot.store.tables.channels import api_chats
+from bot.store.tables.delivery import inbox
 from prompts.switches import Mode
 
+CHANNEL, GUEST = "api", "guest"
 KEPT_SECONDS = 86_400
 
 _SKILLS: dict[str, Mode] = {
@@ -42,7 +45,6 @@ def keep(tx: Connection, request: ChatRequest, message: Incoming, reply: str | N
     """A sender with no `user` was a person for this one request, and goes with it."""
     state = conversation_of(tx, message).model_dump_json(exclude_defaults=True)
     tx.execute(delete(school.conversations).filter_by(key=message.conversation))
-    tx.execute(delete(api_chats).where(api_chats.c.created_at < time.time() - KEPT_SECONDS))
     # None once she has been forgotten.
     person = people.find_sender(tx, message)
     if person and reply:
@@ -52,6 +54,18 @@ def keep(tx: Connection, request: ChatRequest, message: Incoming, reply: str | N
         tx.execute(upsert(tx, api_chats).values(row).on_conflict_do_nothing())
     if person and not request.user:
         tx.execute(delete(school.people).filter_by(id=person.id))
+
+
+def drop_old(tx: Connection) -> None:
+    """Old states, and requests that a restart cut off, for which nobody waits any longer."""
+    oldest = time.time() - KEPT_SECONDS
+    tx.execute(delete(api_chats).where(api_chats.c.created_at < oldest))
+    cut_off = delete(inbox).filter_by(channel=CHANNEL).where(inbox.c.stage.in_(OPEN))
+    senders = tx.scalars(cut_off.where(inbox.c.received_at < oldest).returning(inbox.c.sender))
+    accounts = [sender.removeprefix(f"{CHANNEL}:") for sender in senders]
+    guests = [account for account in accounts if account.startswith(GUEST)]
+    theirs = delete(school.people).filter_by(channel=CHANNEL)
+    tx.execute(theirs.where(school.people.c.account.in_(guests)))
 
 
 def _digest(request: ChatRequest, turns: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from bot.channels.wechat.pages import asks_for_more, backlog_of
 from bot.channels.wechat.passive import Window, passive_reply
 from bot.delivery.lanes import SEND, Lane
 from bot.delivery.post import Post
-from bot.messages import Address, Incoming
+from bot.messages import Incoming
 from bot.store import outbox, wechat
 from bot.store.wechat import Delivery, Quota
 
@@ -44,26 +44,23 @@ class Webhook:
         body = await read_body(request, MAX_BODY_BYTES)
         fields = self._envelope.open(query, body)
         message = inbound.incoming(fields)
-
-        def note(tx: Connection) -> Delivery | None:
-            # A plain signature does not cover the body, so it is good for one body only.
-            is_plain = not self._envelope.safe_mode
-            if is_plain and not wechat.bind_signature(tx, query["signature"], body):
-                raise HTTPException(403, "This signature has been used for another message.")
-            return (
-                self._note_delivery(tx, message, inbound.quota_after(fields)) if message else None
-            )
-
-        delivery = await self._database.write(note)
-        if message and delivery and (text := await self._handle(message, delivery, window)):
+        # A plain signature does not cover the body, so it is good for one body only.
+        if not self._envelope.safe_mode and not await self._database.write(
+            wechat.bind_signature, query["signature"], body
+        ):
+            raise HTTPException(403, "This signature has been used for another message.")
+        if message and (text := await self._handle(message, inbound.quota_after(fields), window)):
             return Response(self._envelope.reply_to(fields, text), media_type="application/xml")
         return PlainTextResponse("success")
 
-    async def _handle(self, message: Incoming, delivery: Delivery, window: Window) -> str | None:
-        if delivery.is_fetch:
-            self._post.desk.wake(Lane(SEND, message.address.chat_key))
-        else:
+    async def _handle(self, message: Incoming, quota: Quota, window: Window) -> str | None:
+        is_fetch = asks_for_more(message) and await self._database.look_up(self._is_fetch, message)
+        if not is_fetch:
+            # Before the quota is renewed, or older pages could spend it ahead of a crisis reply.
             await self._post.accept(message)
+        delivery, released = await self._database.write(_note_delivery, message, quota, is_fetch)
+        if released:
+            self._post.desk.wake(Lane(SEND, message.address.chat_key))
         if await self._will_push(window):
             return None
         return await passive_reply(self._database, message, delivery, window)
@@ -81,16 +78,19 @@ class Webhook:
             return False
         return wechat.may_push(tx, self._settings.wechat_app_id or "")
 
-    def _note_delivery(self, tx: Connection, message: Incoming, quota: Quota) -> Delivery:
-        is_fetch = asks_for_more(message) and self._must_fetch(tx, message.address)
-        delivery = wechat.count_delivery(tx, message.id, is_fetch=is_fetch)
-        if delivery.attempt == 1:
-            wechat.renew_quota(tx, message.address.chat_key, quota)
-        if delivery.is_fetch:
-            outbox.release(tx, message.address.chat_key)
-        return delivery
+    def _is_fetch(self, tx: Connection, message: Incoming) -> bool:
+        if (settled := wechat.was_fetch(tx, message.id)) is not None:
+            return settled
+        # Her last push, which tells her to fetch, may have arrived before it is counted.
+        comes_unasked = self._may_push(tx) and wechat.pushes_left(tx, message.address.chat_key) > 1
+        return not comes_unasked and bool(backlog_of(tx, message.address))
 
-    def _must_fetch(self, tx: Connection, address: Address) -> bool:
-        """Her last push, which tells her to, may have arrived before it is counted."""
-        comes_unasked = self._may_push(tx) and wechat.pushes_left(tx, address.chat_key) > 1
-        return not comes_unasked and bool(backlog_of(tx, address))
+
+def _note_delivery(
+    tx: Connection, message: Incoming, quota: Quota, is_fetch: bool
+) -> tuple[Delivery, bool]:
+    """Also says whether the chat has replies that may now be pushed."""
+    delivery = wechat.count_delivery(tx, message.id, is_fetch=is_fetch)
+    if delivery.attempt == 1:
+        wechat.renew_quota(tx, message.address.chat_key, quota)
+    return delivery, outbox.release(tx, message.address.chat_key)

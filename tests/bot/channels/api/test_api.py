@@ -8,6 +8,7 @@ import pytest
 from agents.conversation import Conversation
 from agents.graph import Taught
 from agents.outcome import Button, Outcome
+from bot.channels.api import chats
 from bot.school import codes, lessons
 from prompts import Switches
 from tests.fakes.model_server import CutOff, HttpError
@@ -198,8 +199,8 @@ async def test_the_guard_holds_on_a_history_that_meno_has_not_seen(api, model, s
 async def test_requests_do_not_wait_for_each_other(api, model, parrot):
     model.hold()
     async with api() as (_, client):
-        chats = [Chat(client), Chat(client), Chat(client, user="mei"), Chat(client, user="mei")]
-        replies = asyncio.gather(*(chat.says("The same words") for chat in chats))
+        alike = [Chat(client), Chat(client), Chat(client, user="mei"), Chat(client, user="mei")]
+        replies = asyncio.gather(*(chat.says("The same words") for chat in alike))
         await until(lambda: model.in_flight == 4)
         model.release()
         assert await replies == ["Re: The same words"] * 4
@@ -218,3 +219,33 @@ async def test_a_client_is_never_staff_and_reads_no_records(api, parrot):
 
         await mei.says("/forget confirm")
         assert "Biscuit" not in str(await stored(served))
+
+
+async def test_a_client_that_hangs_up_still_has_its_turn_finished(api, model, parrot):
+    model.hold()
+    async with api() as (served, client):
+        asking = asyncio.create_task(Chat(client).says("A slow one", stream=True))
+        await model.until_asked()
+        asking.cancel()
+        model.release()
+
+        async def is_tidy():
+            return set(await stored(served)) == {"inbox", "api_chats"}
+
+        await until(is_tidy)
+
+
+async def test_nothing_of_a_guest_is_left_after_a_day(api, model, parrot, monkeypatch):
+    async with api() as (served, client):
+        await Chat(client).says("An answered one")
+        model.hold()
+        asking = asyncio.create_task(Chat(client).says("One that is cut off"))
+        await model.until_asked(2)
+        monkeypatch.setattr(chats, "KEPT_SECONDS", 0)
+        await served.post.services.database.write(chats.drop_old)
+        left = await stored(served)
+        assert list(left) == ["inbox"] and [row.message for row in left["inbox"]] == [None]
+
+        model.release()
+        with pytest.raises(openai.InternalServerError):
+            await asking
