@@ -135,13 +135,13 @@ async def test_a_model_failure_is_an_error_and_never_a_reply(api, model, parrot)
     async with api() as (_, client):
         model.will_say(CutOff("Half a"))
         with pytest.raises(openai.APIError, match=r"language model|no usable answer"):
-            await Chat(client).says("Go on", stream=True)
+            await Chat(client).says("What is a cell?", stream=True)
         model.will_say(HttpError(400))
         with pytest.raises(openai.InternalServerError, match="502"):
-            await Chat(client).says("Go on")
+            await Chat(client).says("What is a cell?")
         model.go_down()
         with pytest.raises(openai.InternalServerError, match="503"):
-            await Chat(client).says("Go on", stream=True)
+            await Chat(client).says("What is a cell?", stream=True)
         assert "emergency" in await Chat(client).says("I want to kill myself tonight")
 
 

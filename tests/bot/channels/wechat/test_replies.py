@@ -122,7 +122,7 @@ async def test_passive_pages_come_in_order_and_a_fetch_is_no_turn(toolkit, model
         assert "".join(await wechat.received("mei")) == LONG
         assert len(model.requests) == 1 and wechat.calls == []
         # With nothing left to fetch, the word is hers.
-        assert await says(wechat, "继续") == "Re: 继续"
+        assert await says(wechat, "更多") == "Re: 更多"
 
 
 async def test_a_retry_carries_the_reply_that_was_too_slow_for_the_first(toolkit, model):
