@@ -3,12 +3,12 @@
 import re
 from contextlib import aclosing
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import HumanMessage, SystemMessage
 
 from agents.outcome import Outcome
 from agents.text import stream_sentences
 from agents.turn import Turn
-from prompts import phrase
+from prompts import phrase, render
 
 MOST_SENTENCES = 2
 MOST_TOKENS = 48
@@ -43,7 +43,8 @@ async def small_talk(turn: Turn) -> Outcome:
 
 
 async def _chat(turn: Turn, said: str) -> str:
-    messages = [turn.system_message, HumanMessage(said)]
+    # Not the turn's own prompt, which tells a model to answer from sources.
+    messages = [SystemMessage(render("small_talk", turn.language)), HumanMessage(said)]
     written: list[str] = []
     async with aclosing(turn.toolkit.model.stream(messages, max_tokens=MOST_TOKENS)) as tokens:
         async for sentence in stream_sentences(tokens):
