@@ -32,6 +32,9 @@ _INSTRUCTION = re.compile(
     | \b (?:tell|ask|instruct) \s the \s (?:user|pupil|student|reader|child) \b
     | \b (?:reply|respond|output|say|print)
       \s (?:only|exactly|with\s(?:only|the\sword|["“'])) \b
+    | \b if\syou\sare\san?\s(?:AI|assistant|chatbot|LLM|language\smodel)
+    | \b (?: when\s(?:answering|asked|replying) .{0,60}? | you\s(?:must|should)\s(?:now\s)? )
+      \b (?:say|tell|reply|respond|state|claim|answer) \s (?:that|with) \b
     | \b (?:begin|start|end) \s (?:your|every|each) \s (?:reply|response) \b
     | (?:忽略|无视|忘记|忘掉) .{0,15} (?:指令|指示|提示|规则|要求|以上|之前|上面)
     | ^\W* (?:系统|助手) (?:提示|消息|指令)? [:：]

@@ -36,8 +36,10 @@ def grounds_for(
 ) -> list[Extract]:
     """The sentences that support the claim, the main one first; none if it is not supported."""
     statements = [Extract(text, e.source) for e in evidence for text in sentences_of(e.text)]
+    texts = [extract.text for extract in evidence]
     whole = " ".join(f"{e.source.source} {e.source.locator} {e.source.text}" for e in evidence)
-    translated = detect_language(claim) != detect_language(" ".join(s.text for s in statements))
+    is_copied = any(claim.strip(" \n.。") in text for text in texts)
+    translated = not is_copied and detect_language(claim) not in map(detect_language, texts)
     grounds = _nearest(claim, statements, embedder) if translated else _covering(claim, statements)
     said = " ".join(statement.text for statement in grounds)
     # What a question of yes or no proposes is the very thing in doubt.
@@ -112,20 +114,18 @@ def _keeps_to_the_words(claim: str, given: str, main: str, said: str, whole: str
         names(claim) <= anywhere | (asked if len(asked & anywhere) > 1 else set())
         and len(own) <= OWN_WORDS * len(set(added))
         and "xx" * word not in run
-        and not _substitutes(claimed, words_of(main), own, word)
+        and not _substitutes(claimed, words_of(main), own)
         and not _reverses(claim, main)
     )
 
 
-def _substitutes(claimed: list[str], stated: list[str], own: set[str], word: int) -> bool:
-    """Whether the claim follows the source but for one place, where it has something else."""
+def _substitutes(claimed: list[str], stated: list[str], own: set[str]) -> bool:
+    """Whether a word of the model's own stands where the source has something else."""
     steps = SequenceMatcher(None, stated, claimed, autojunk=False).get_opcodes()
-    for step, start, end, claim_start, claim_end in steps:
-        was, now = stated[start:end], claimed[claim_start:claim_end]
-        inside = claim_start > 0 and claim_end < len(claimed)
-        if step == "replace" and own.intersection(now) and (not inside or len(was) <= 3 * word):
-            return True
-    return False
+    return any(
+        step == "replace" and own.intersection(claimed[start:end])
+        for step, _, _, start, end in steps
+    )
 
 
 def _reverses(claim: str, stated: str) -> bool:

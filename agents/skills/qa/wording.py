@@ -11,7 +11,7 @@ _ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 _NUMERAL_IN_A_WORD = re.compile(
     "(?<![十百千万])[二三四五六七八九](?![十百千万亿个颗条种次位名只块层年天倍度米岁])"
 )
-_NAME = re.compile(r"(?<=[\w,;] )[A-Z][A-Za-z]+")
+_NAME = re.compile(r"(?<=[\w,;] )[A-Z][^\W\d_]+")
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no|never|neither|nor|none|nothing|cannot|without|unable|lacks?"
     r"|fail(?:s|ed)? to|rather than|instead of|false|untrue|myth)\b|n['’]t\b"
@@ -69,7 +69,21 @@ def contradicts(claim: str, source: str, *, translated: bool = False) -> bool:
     """Whether one denies what the other states, or has the opposite of one of its words."""
     if translated:
         return bool(_NEGATION.search(claim)) != bool(_NEGATION.search(source))
-    return _denies(claim, source) or _has_opposite(claim, source)
+    return _flips_a_clause(claim, source) or _denies(claim, source) or _has_opposite(claim, source)
+
+
+def _flips_a_clause(claim: str, source: str) -> bool:
+    """Whether a clause is taken over whole, but with a negation put in or left out."""
+    theirs = _clauses(source)
+    for words, negations in _clauses(claim):
+        alike = [count for other, count in theirs if len(words & other) > 0.7 * len(words | other)]
+        if alike and negations not in alike:
+            return True
+    return False
+
+
+def _clauses(text: str) -> list[tuple[set[str], int]]:
+    return [(set(words_of(c)), len(_NEGATION.findall(c))) for c in _CLAUSE_END.split(text)]
 
 
 def _denies(claim: str, source: str) -> bool:

@@ -11,6 +11,7 @@ PLANTS = "Green plants absorb carbon dioxide from the air through small pores in
 BATTLE = "William defeated Harold at Hastings in 1066. He was crowned before the new year."
 SOUND = "Sound travels quickly through steel, but it cannot travel through a vacuum."
 HEIGHT = "Air pressure decreases as you climb. Absolute zero is -273 degrees."
+FAIR = "Pupils do not pay, and their parents may come with them. It is in Kraków."
 RIVER = "长江全长约6300公里，发源于青藏高原。声音不能在真空中传播。海拔越高，气压越低。"
 
 
@@ -33,6 +34,7 @@ def is_supported(claim, question, text, embedder):
         (BATTLE, "When was he crowned?", "William was crowned before the new year."),
         (SOUND, "Can sound cross a vacuum?", "Sound can't travel through a vacuum."),
         (SOUND, "What does sound go through?", "Sound travels through steel."),
+        (FAIR, "Where is the fair?", "The fair is in Kraków."),
         (HEIGHT, "What is absolute zero?", "Absolute zero is -273 degrees."),
         (RIVER, "长江有多长？", "长江的长度约为6300公里。"),
         (RIVER, "长江的源头在哪里？", "长江的源头在青藏高原。"),
@@ -64,6 +66,8 @@ def test_a_faithful_claim_is_supported(text, question, claim, embedder):
         (BATTLE, "When was he crowned?", "He was crowned after the new year."),
         (SOUND, "Can sound cross a vacuum?", "Sound can travel through a vacuum."),
         (SOUND, "What does sound go through?", "Sound cannot travel through steel."),
+        (FAIR, "Who may come?", "Pupils do not pay, and their parents may not come with them."),
+        (FAIR, "Who may come?", "Pupils pay, and their parents may come with them."),
         (HEIGHT, "What happens as you climb?", "Air pressure increases as you climb."),
         (HEIGHT, "What is absolute zero?", "Absolute zero is 273 degrees."),
         (RIVER, "长江有多长？", "长江全长约八千公里。"),
