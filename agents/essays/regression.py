@@ -16,10 +16,9 @@ _LEVEL = 3.0
 _TRUST = 0.12
 _LEANING = 0.25
 _ASPECT = 0.1
+_ASPECT_WITHOUT_PRIOR = 0.4
 _MEASURE = 0.03
 _INTERACTION = 0.5
-MEANING = 0.2
-WORDING = 0.65
 _NOISE = 0.62
 # How closely the prior alone is expected to follow a teacher.
 _CORRELATION = 0.8
@@ -50,7 +49,10 @@ class Regression:
     def fit(
         cls, prior: Prior, emphasis: Vector, measures: Vector, likeness: Vector, marks: Vector
     ) -> Self:
-        """`likeness` is the part of the kernel that comes from meaning and wording."""
+        """`likeness` is the part of the kernel that comes from meaning and wording.
+
+        An `emphasis` of zeros starts from no prior, for a teacher whose marks contradict it.
+        """
         count = len(marks)
         centred = _centred(measures, measures)
         direction = emphasis @ prior.aspects
@@ -87,7 +89,8 @@ def _kernel(first: Vector, second: Vector, prior: Prior, direction: Vector) -> V
     def straight(measures: Vector) -> Vector:
         aspects = measures @ prior.aspects.T
         leanings = _TRUST * measures @ direction, _LEANING * aspects @ _LEAN
-        return np.column_stack([*leanings, _ASPECT * aspects, _MEASURE * measures])
+        freedom = _ASPECT if direction.any() else _ASPECT_WITHOUT_PRIOR
+        return np.column_stack([*leanings, freedom * aspects, _MEASURE * measures])
 
     def place(measures: Vector) -> Vector:
         return np.column_stack([measures @ prior.aspects.T, 0.2 * measures]) / _REACH

@@ -3,31 +3,24 @@
 A score depends on the essay and the standard alone, never on the other essays of a batch.
 """
 
-from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from agents.essays.essay import Essay
 from agents.essays.evidence import Evidence
+from agents.essays.learning import Learned, learn
 from agents.essays.prior import ASPECTS, Aspect, Vector, prior
-from agents.essays.regression import MEANING, PRIOR_SPREAD, WORDING, Regression
+from agents.essays.regression import PRIOR_SPREAD
 from agents.essays.rubric import Rubric, built_in
 from agents.essays.scale import Scale
-from agents.essays.wording import BUCKETS, likenesses, subject_buckets
 from prompts import Language
 
 FEWEST_MARKS = 5
 ENOUGH_MARKS = 20
-_FOLDS = 10
-# Where a task has right answers, what is said counts for more than how. Her marks choose.
-_TRUST_IN_TEXT = (0.3, 1, 3, 9)
-# In standard deviations. Padding that went unseen cannot earn more than what was seen costs.
+# In standard deviations. The cost of padding that was seen offsets any that was not.
 _PADDING_COST = 1.5
 # Many honest essays have a sentence that says nothing.
 _ALLOWED = 0.04
@@ -43,21 +36,11 @@ class Score(NamedTuple):
     aspects: dict[Aspect, float]
 
 
-@dataclass(frozen=True)
-class Learned:
-    regression: Regression
-    meaning: Vector
-    wording: NDArray[np.float16]
-    # What a subject word is worth, by its bucket.
-    ideas: NDArray[np.float16]
-    spread: float
-
-
 class _Stored(BaseModel):
     language: Language
     scale: Scale
     rubric: Rubric
-    arrays: str | None
+    learned: str | None
 
 
 @dataclass(frozen=True)
@@ -96,34 +79,8 @@ class Standard:
         if len(marks) < FEWEST_MARKS or marks.min() == marks.max():
             return self, []
         essays = [evidence for evidence, _ in marked]
-        worths, ideas = _key_ideas([evidence.essay for evidence in essays])
-        measures = np.array(list(map(_with_ideas, essays, worths)))
-        meanings = np.array([evidence.meaning for evidence in essays], float)
-        likeness = MEANING**2 * meanings @ meanings.T
-        likeness += WORDING**2 * likenesses([evidence.wording for evidence in essays])
-        basis, emphasis = prior(self.language), self.rubric.emphasis()
-
-        def fit(rows: NDArray[np.bool_], trust: float) -> Regression:
-            among = trust * likeness[np.ix_(rows, rows)]
-            return Regression.fit(basis, emphasis, measures[rows], among, marks[rows])
-
-        fits = {trust: fit(np.full(len(marks), True), trust) for trust in _TRUST_IN_TEXT}
-        trust = min(fits, key=lambda trust: float(fits[trust].surprise) + abs(np.log(trust)))
-        regression = fits[trust]
-        wording = np.zeros(BUCKETS)
-        for evidence, pull in zip(essays, trust * regression.pull, strict=True):
-            wording[evidence.wording.buckets] += WORDING**2 * pull * evidence.wording.weights
-        meaning = MEANING**2 * trust * regression.pull @ meanings
-        spread = float(marks.std(ddof=1))
-        learned = Learned(regression, meaning, wording.astype(np.float16), ideas, spread)
+        learned, held_out = learn(essays, marks, self.rubric.emphasis())
         taught = replace(self, learned=learned)
-
-        held_out = np.empty(len(marks))
-        folds = np.arange(len(marks)) % (_FOLDS if len(marks) > 100 else len(marks))
-        for fold in np.unique(folds):
-            unseen, without = folds == fold, fit(folds != fold, trust)
-            pull_of_text = trust * likeness[np.ix_(unseen, ~unseen)] @ without.pull
-            held_out[unseen] = without.predict(basis, measures[unseen], pull_of_text)
         return taught, list(map(taught._settle, essays, held_out))
 
     def score(
@@ -132,12 +89,9 @@ class Standard:
         """Given the teacher's own `mark`, the traits are placed around it."""
         basis = prior(evidence.essay.language)
         if self.learned and self.knows(evidence):
-            learned, (buckets, weights) = self.learned, evidence.wording
-            pull = learned.meaning @ evidence.meaning + learned.wording[buckets] @ weights
-            worth = learned.ideas[subject_buckets(evidence.essay)].sum(dtype=float)
-            measures = _with_ideas(evidence, worth)
-            points = learned.regression.predict(basis, measures[None], np.array([pull]))[0]
-            aspects = basis.aspects @ (measures - learned.regression.marked.mean(axis=0))
+            points = self.learned.points(evidence)
+            usual = self.learned.regression.marked.mean(axis=0)
+            aspects = basis.aspects @ (self.learned.measures(evidence) - usual)
         else:
             aspects = np.minimum(basis.aspects @ evidence.measures, 2.0)
             behind = _A_YEAR * (_TYPICAL_GRADE - min(grade or _TYPICAL_GRADE, 12))
@@ -171,60 +125,15 @@ class Standard:
         }
 
     def dumps(self) -> str:
-        arrays = None
-        if learned := self.learned:
-            buffer = BytesIO()
-            np.savez_compressed(
-                buffer,
-                **vars(learned.regression),
-                meaning=learned.meaning,
-                wording=learned.wording,
-                ideas=learned.ideas,
-                spread=learned.spread,
-            )
-            arrays = b64encode(buffer.getvalue()).decode()
-        stored = _Stored(
-            language=self.language, scale=self.scale, rubric=self.rubric, arrays=arrays
-        )
-        return stored.model_dump_json()
+        packed = self.learned.pack() if self.learned else None
+        return _Stored(**vars(self) | {"learned": packed}).model_dump_json()
 
     @staticmethod
     def has_learned(text: str) -> bool:
-        return _Stored.model_validate_json(text).arrays is not None
+        return _Stored.model_validate_json(text).learned is not None
 
     @classmethod
     def loads(cls, text: str, like: Evidence) -> Self:
-        """What was learned with other measures or another encoder than `like` has is left out."""
         stored = _Stored.model_validate_json(text)
-        learned = None
-        if stored.arrays:
-            arrays = dict(np.load(BytesIO(b64decode(stored.arrays))))
-            meaning, wording, ideas, spread = map(
-                arrays.pop, ("meaning", "wording", "ideas", "spread")
-            )
-            if (meaning.shape, arrays["direction"].shape) == (
-                like.meaning.shape,
-                like.measures.shape,
-            ):
-                learned = Learned(Regression(**arrays), meaning, wording, ideas, float(spread))
+        learned = Learned.unpack(stored.learned, like) if stored.learned else None
         return cls(stored.language, stored.scale, stored.rubric, learned)
-
-
-def _key_ideas(marked: Sequence[Essay]) -> tuple[Vector, NDArray[np.float16]]:
-    """The worth of each marked essay's subject words, and of any subject word.
-
-    A word that the class uses is what the task calls for; an essay's own use of it is not counted.
-    """
-    subjects = list(map(subject_buckets, marked))
-    users = np.bincount(np.concatenate(subjects), minlength=BUCKETS)
-    worths = np.array([np.sqrt(users[own] - 1).sum() for own in subjects])
-    # So that the average word is worth one, as every word is without marks.
-    unit = sum(map(len, subjects)) / (worths.sum() or 1)
-    return worths * unit, (np.sqrt(users) * unit).astype(np.float16)
-
-
-def _with_ideas(evidence: Evidence, worth: float) -> Vector:
-    basis, measures = prior(evidence.essay.language), evidence.measures.copy()
-    at = basis.names.index("ideas")
-    measures[at] = (np.sqrt(worth) - basis.typical[at]) / basis.spread[at]
-    return measures

@@ -41,6 +41,12 @@ def test_a_harsh_teacher_gets_harsh_scores(batch):
     assert set(scores(score_batch(batch, harsh, UNTAUGHT)).values()) == {1, 2}
 
 
+def test_a_teacher_who_prizes_brevity_overturns_the_prior(batch):
+    scored = scores(score_batch(batch, {id_: 7 - mark for id_, mark in FIRST.items()}, UNTAUGHT))
+
+    assert scored["p12"] >= 5 and scored["p17"] <= 2
+
+
 def test_marks_that_follow_nothing_show_as_poor_agreement(batch):
     by_chance = dict(zip(MARKS, random.Random(1).sample(list(MARKS.values()), 18), strict=True))
 
