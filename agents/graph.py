@@ -105,7 +105,7 @@ async def _guard(state: State) -> State:
     if replacement := await objection(outcome.text, turn):
         waiting_for = outcome.waiting_for and replacement
         outcome = Outcome(replacement, events=outcome.events, waiting_for=waiting_for)
-    passed = [source for source in outcome.sources if await objection(source.text, turn) is None]
+    passed = [s for s in outcome.sources if not await objection(f"{s.source}\n{s.text}", turn)]
     turn.conversation.add(mode, turn.text, outcome.text)
     text = _with_open_question(outcome, mode, turn)
     return {"outcome": replace(outcome, text=text, sources=tuple(passed))}

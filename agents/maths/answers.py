@@ -20,7 +20,9 @@ _LISTED = re.compile(
     r"\w{0,12}? ?(?:[,;?、/~]|or|and|maybe|perhaps|或者?|还是|也许|可能|是|[ ])+", re.I
 )
 _OR = re.compile(r"\bor\b|或|还是", re.IGNORECASE)
-_IS = re.compile(r"(?:\b(?:is|are|was|be|get|got|it's)|[是为得]) ?$", re.IGNORECASE)
+_IS = re.compile(
+    r"(?:\b(?:is|are|was|be|get|got|it's|total of|left with)|[是为得]) ?$", re.IGNORECASE
+)
 _HEDGES = "maybe perhaps probably think guess answer try possibly 答案 可能 也许 或者"
 
 
@@ -98,8 +100,8 @@ def _offered(sentence: Sentence, problem: Problem, size: int) -> list[Part]:
     if _OR.search(text, start) or _is_list(parts, text):
         return parts
     fresh = [part for part in parts if part.expression.value not in problem.usable]
-    claimed = [part for part in fresh or parts if _IS.search(text[: part.expression.start][-8:])]
-    return claimed or fresh or parts
+    claimed = [part for part in fresh or parts if _IS.search(text[: part.expression.start][-12:])]
+    return claimed[-1:] or fresh or parts
 
 
 def _follows_equals(part: Part, text: str) -> bool:

@@ -16,7 +16,9 @@ _SHORT = 600
 _DEEPEST = 10
 _MOST_TOKENS = 150
 # In "30 / 12 = 2.5 dozen" the word is a unit, though it was read as a factor.
-_COUNTING_WORDS = re.compile(r"\d (?:dozen|quarter)")
+_COUNTING_WORDS = re.compile(
+    r"\d (?:dozen|quarter)|= ?\$?[\d.]{1,15} ?(?:[mb]illion|thousand|[万亿])"
+)
 _SAYS_EQUALS = frozenset(["is", "makes", "gives", "was", "是", "得", "就是", "为"])
 
 

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, product
 from typing import Literal
 
 from agents.maths.expressions import Expression, bracketed, evaluate, partial_values, same, written
@@ -19,6 +20,7 @@ _OPERATION = re.compile(
     r"|[加减乘除]",
     re.IGNORECASE,
 )
+_MOST_NUMBERS = 8
 _UNIT_RATIOS = (3, 7, 10, 12, 24, 60, 100, 1000, 3600)
 
 
@@ -72,21 +74,30 @@ def first_fault(
 
 def shows_working(text: str, problem: Problem, earlier: str = "") -> bool:
     """Whether it does something with the problem's numbers, as "27, I just know" does not."""
-    known = problem.usable | results_in(earlier)
+    known = (problem.usable | results_in(earlier)) - {1}
     for chain in chains_in(text, problem.unknowns):
         first = chain.sides[0]
         if chain.unknowns and len(chain.sides) > 1 and not all(map(_is_bare, chain.sides)):
-            copied = any(first.text == given.text for given in problem.expressions)
-            if not copied or (len(chain.sides) > 2 and first.unknowns):
+            copied = any(first.compact == given.compact for given in problem.expressions)
+            if not copied or len(chain.sides) > 2:
                 return True
         for side in chain.sides:
-            grounded = sum(number in known for number in side.numbers if number != 1)
-            if not side.is_plain and grounded >= min(2, len(problem.givens)) > 0:
+            # Her first steps may have been done in her head.
+            rooted = (n in known or follows_from(n, problem.givens, problem) for n in side.numbers)
+            if (
+                len(side.numbers) > 1
+                and (chain.is_calculation or not side.is_plain)
+                and any(rooted)
+            ):
                 return True
-        if chain.is_calculation and "/" in first.text and set(first.numbers) <= known:
-            return True
-    in_words = len(numbers_in(text) & problem.givens) >= 2 or not problem.givens
-    return in_words and bool(_OPERATION.search(text))
+    uses_givens = len(numbers_in(text) & problem.givens) >= min(2, len(problem.givens))
+    return uses_givens and bool(_OPERATION.search(text))
+
+
+def follows_from(value: Fraction, start: Set[Fraction], problem: Problem) -> bool:
+    """Whether one operation with a given, or a short sum, leads from one of `start` to it."""
+    ours = sorted(start)[:_MOST_NUMBERS]
+    return value in _reachable(tuple(ours), tuple(sorted(problem.givens)[:_MOST_NUMBERS]))
 
 
 def recomputed(working: str) -> tuple[list[str], dict[Fraction, Fraction]]:
@@ -121,6 +132,16 @@ def replay(
 
     line = re.sub(r"\d+(?:\.\d+)?", changed, expression.text)
     return line, chains_in(line)[0].sides[0].value
+
+
+@lru_cache(maxsize=64)
+def _reachable(start: tuple[Fraction, ...], givens: tuple[Fraction, ...]) -> set[Fraction]:
+    reached: set[Fraction] = set()
+    for a, b in product(start, {*start, *givens}):
+        if a and b and a != b:
+            reached |= {a + b, abs(a - b), a * b, a * b / 100, a / b, b / a}
+            reached.update(*((a + b + c, a - b - c) for c in givens if c not in (a, b)))
+    return reached
 
 
 def _is_bare(side: Expression) -> bool:

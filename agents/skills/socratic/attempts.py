@@ -5,7 +5,6 @@ from collections.abc import Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
 
 from agents.lessons.state import Lesson, Plan
 from agents.lessons.wishes import wants_help, wants_solution
@@ -14,13 +13,20 @@ from agents.maths.keys import Key
 from agents.maths.marking import Mark, mark
 from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import Chain, expressions_in, numbers_in, read
-from agents.maths.steps import Fault, calculations_in, first_fault, holds, results_in, shows_working
+from agents.maths.steps import (
+    Fault,
+    calculations_in,
+    first_fault,
+    follows_from,
+    holds,
+    results_in,
+    shows_working,
+)
 
 _CONCLUDES = re.compile(
     r"\b(?:answer|so|therefore|thus|total|altogether)\b|答|所以|一共", re.IGNORECASE
 )
 _REASONS = re.compile(r"\b(?:because|since|so that|which means)\b.{8}|因为.{3}", re.IGNORECASE)
-_MOST_NUMBERS = 12
 _ENOUGH_WORDS = 5
 
 
@@ -78,7 +84,20 @@ class Attempt:
             # Chinese terms are overlapping pairs of characters, so a sentence has twice as many.
             enough = _ENOUGH_WORDS if self.text.isascii() else 2 * _ENOUGH_WORDS
             return bool(_REASONS.search(self.text)) or len(own) >= enough
-        return shows_working(self.text, self.problem, self.earlier)
+        reasons = (
+            self._is_prose and len(numbers_in(self.text)) > 2 and self.mark is not Mark.SEVERAL
+        )
+        return reasons or shows_working(self.text, self.problem, self.earlier)
+
+    @property
+    def is_list(self) -> bool:
+        return self.mark is Mark.SEVERAL and not self.has_working and not self._is_prose
+
+    @property
+    def _is_prose(self) -> bool:
+        """Sentences on the problem's own subject, not a number with a few words around it."""
+        words = words_in(self.text)
+        return len(words) >= _ENOUGH_WORDS and len(words & self.problem.words) > 1
 
     @property
     def is_bare(self) -> bool:
@@ -95,7 +114,8 @@ class Attempt:
         if self.value in results | worked or rounds:
             return False
         # The last step may have been done in her head.
-        return not self._follows_from(results or numbers_in(self.text) - {self.value})
+        start = results or numbers_in(self.text) - {self.value}
+        return not follows_from(self.value, start, self.problem) and not self._is_prose
 
     @property
     def is_planned_step(self) -> bool:
@@ -116,7 +136,7 @@ class Attempt:
         if self.calculations:
             return bool(self.unused_facts)
         at_hand = self.problem.givens | results_in(self.earlier)
-        return self.value in at_hand or self._follows_from(at_hand)
+        return self.value in at_hand or follows_from(self.value, at_hand, self.problem)
 
     @cached_property
     def fault(self) -> Fault | None:
@@ -140,19 +160,6 @@ class Attempt:
         steps = [sentence.written for sentence in read(self.text)]
         key = self.key if self.is_proved else None
         return first_fault(steps, self.problem, key=key, solution=solution)
-
-    def _follows_from(self, start: Set[Fraction]) -> bool:
-        """Whether it is reached from one of these by one operation, or by a short sum."""
-        ours = sorted(start)[:_MOST_NUMBERS]
-        others = sorted(self.problem.givens | set(ours))[:_MOST_NUMBERS]
-        for a, b in product(ours, others):
-            reached = {a + b, abs(a - b), a * b, a * b / 100, b and a / b, a and b / a}
-            reached |= {
-                result for c in others if len({a, b, c}) == 3 for result in (a + b + c, a - b - c)
-            }
-            if a != b and self.value in reached:
-                return True
-        return False
 
 
 def _is_unused(fact: str, used: Set[Fraction]) -> bool:

@@ -67,13 +67,14 @@ class _Responder:
             return self._point_at(attempt.slip)
         if attempt.mark is Mark.NO_ANSWER:
             return self._help()
-        if attempt.mark is Mark.SEVERAL and not attempt.has_working:
+        if attempt.is_list:
             self._remark("several")
             return self._ask("working")
         if attempt.is_planned_step:
             self._remark("on_the_way" if attempt.plan and attempt.plan.proved else "like_my_step")
             return ladder.onward(self.move, lesson, attempt, self.turn)
-        if attempt.is_bare and attempt.key and not self._may_guess():
+        is_checked = attempt.mark is not Mark.SEVERAL and (attempt.is_proved or self.lock)
+        if is_checked and attempt.is_bare and not self._may_guess():
             lesson.held_guess = attempt.text[:100]
             self._remark("working_first")
             return self._ask("working")
@@ -84,7 +85,8 @@ class _Responder:
     def _may_guess(self) -> bool:
         lesson = self.lesson
         so_far = max(lesson.bare_guesses, self.lock.bare_guesses if self.lock else 0)
-        if so_far >= FREE_GUESSES:
+        # Someone in no class could have a fresh count with every new account.
+        if so_far >= FREE_GUESSES or (self.lock and not self.lock.hers):
             return False
         lesson.bare_guesses = so_far + 1
         self._record(GUESSED)

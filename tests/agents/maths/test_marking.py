@@ -12,6 +12,7 @@ CASES = {
             "Tom has 27 apples in 3 bags", "26, no wait 27", "27 (3x9)", "9+9=18, 18+9=27",
             "It's 27. There are 3 bags with 9 each.", "二十七个", "答：他有27个苹果。", "54/2",
             "Since each bag has 9, he has 9 * 3 = 27.", "not 12 but 27",
+            "He had 18 in 2 bags, for a total of 27 in all",
         ],
         "wrong": ["270", "2.7", "-27", "27%", "3 x 9 = 27, so 27 + 3 = 30", "12, not 27", "27.1"],
         "several": ["27 or 28", "25, 26, 27", "25 26 27", "25\n26\n27", "26? 27?", "26还是27"],
