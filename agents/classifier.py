@@ -59,10 +59,14 @@ class _Fitted:
 
 
 class Classifier:
-    """`folder` holds LABEL.txt files, an example a line. With no embedder, only wording counts."""
+    """`folder` holds LABEL.txt files, an example a line. With no embedder, only wording counts.
 
-    def __init__(self, folder: Path, describe: Callable[[str], Features]) -> None:
+    A label may have `borrowed` another folder, all of whose examples then count as its own.
+    """
+
+    def __init__(self, folder: Path, describe: Callable[[str], Features], **borrowed: Path) -> None:
         self._folder = folder
+        self._borrowed = borrowed
         self._describe = describe
         self._fitted: dict[str, _Fitted] = {}
         self._fitting: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -91,15 +95,20 @@ class Classifier:
         return dict(zip(fitted.labels, nearest.tolist(), strict=True))
 
     def prepare(self, embedder: Embedder | None) -> None:
+        if embedder:
+            embedder.load()
         self._fitted_for(embedder)
 
     def examples(self) -> list[tuple[str, str]]:
-        return [
-            (line, file.stem)
-            for file in sorted(self._folder.glob("*.txt"))
-            for line in file.read_text("utf-8").splitlines()
-            if line and not line.startswith("#")
-        ]
+        files = [(file, file.stem) for file in sorted(self._folder.glob("*.txt"))]
+        for label, folder in self._borrowed.items():
+            files += [(file, label) for file in sorted(folder.glob("*.txt"))]
+        labels: dict[str, str] = {}
+        for file, label in files:
+            for line in file.read_text("utf-8").splitlines():
+                if line and not line.startswith("#"):
+                    labels.setdefault(line, label)
+        return list(labels.items())
 
     def _fitted_for(self, embedder: Embedder | None) -> _Fitted:
         name = embedder.name if embedder else ""
@@ -147,7 +156,8 @@ def _fit(
     targets = np.array([[label == own for label in labels] for _, own in examples], np.float32)
     holders = _holders(map(describe, texts))
 
-    vectors = embedder.embed(texts) if embedder else np.empty((0, 0), np.float32)
+    # One at a time, through the cache, since two classifiers may share examples.
+    vectors = np.array([embedder.embed_one(text) for text in texts if embedder], np.float32)
     kernel = RIDGE * np.eye(len(texts), dtype=np.float32)
     if embedder:
         kernel += _likeness(vectors, vectors)

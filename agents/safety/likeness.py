@@ -22,12 +22,14 @@ class Bar(NamedTuple):
 
 
 # Each sentence of a text is one more chance of a false alarm, so the bar rises with their number.
-WHOLE_MESSAGE = Bar(check_in=0.74, alert=0.59)
+WHOLE_MESSAGE = Bar(check_in=0.71, alert=0.58)
 IN_A_MESSAGE = Bar(check_in=0.9, alert=0.7)
 IN_A_COMPOSITION = Bar(check_in=1.0, alert=0.77)
 # The examples are short, and a sentence that runs on gathers topics that are not connected.
 RUNNING_ON = Bar(check_in=1.15, alert=0.95)
 RUN_ON_BYTES = 100
+# In so few words "go on" is very like "I can't go on", so only a grave topic makes them a sign.
+FEW_WORDS_BYTES = 20
 # The encoder would take seconds over a long text, so wording alone picks what it reads.
 WORTH_READING = 0.35
 MOST_READ = 6
@@ -42,7 +44,9 @@ def _describe(text: str) -> Features:
     return wording(plain, 0.3) | dict.fromkeys(topics, 0.11) | dict.fromkeys(pairs, 0.065)
 
 
-SIGNS = Classifier(Path(__file__).parent / "examples", _describe)
+_HERE = Path(__file__).parent
+# The router's examples are what pupils say on an ordinary day.
+SIGNS = Classifier(_HERE / "examples", _describe, ordinary=_HERE.parent / "routing" / "examples")
 
 
 def prepare(embedder: Embedder) -> None:
@@ -58,7 +62,7 @@ def concerning(
     suspicion = {
         place: _suspicion(sentence) if len(sentences) > 1 else 1.0
         for place, sentence in enumerate(sentences)
-        if not is_long or (_is_personal(sentence.text) and _topics_in(sentence.text, "grave"))
+        if not is_long or _may_stand_alone(sentence)
     }
     ranked = sorted(suspicion, key=suspicion.__getitem__, reverse=True)[:MOST_READ]
     # A short message is read whole, in the very words whose vector the router will want.
@@ -68,10 +72,14 @@ def concerning(
         readings += [
             (place, sentences[place].written, _bar(sentences[place], is_long))
             for place in ranked
-            if suspicion[place] >= WORTH_READING and _is_personal(sentences[place].text)
+            if suspicion[place] >= WORTH_READING and _may_stand_alone(sentences[place])
         ]
     levels = ((place, _level(words, bar, embedder)) for place, words, bar in readings)
     return [(place, level) for place, level in levels if level]
+
+
+def _may_stand_alone(sentence: Sentence) -> bool:
+    return _is_personal(sentence.text) and bool(_topics_in(sentence.text, "grave"))
 
 
 def _bar(sentence: Sentence, is_long: bool) -> Bar:
@@ -95,6 +103,8 @@ def _level(text: str, bar: Bar, embedder: Embedder | None) -> Level | None:
         text = plain = context("idioms").remove_from(plain)
         if not _topics_in(plain, "grave"):
             return None
+    if _size(plain) < FEW_WORDS_BYTES and not _topics_in(plain, "grave"):
+        return None
     scores = SIGNS.scores(text, embedder)
     closest = SIGNS.closest(text, embedder) if embedder else dict.fromkeys(scores, USUAL_COSINE)
     # Weights and bars were chosen by cross-validation on the examples.
@@ -125,5 +135,5 @@ def _topics_in(plain: str, group: str) -> list[str]:
 
 @cache
 def _topics(group: str) -> dict[str, Patterns]:
-    file = PatternFile(Path(__file__).with_name("topics.toml"))
+    file = PatternFile(_HERE / "topics.toml")
     return {topic: file.compile(words) for topic, words in file.tables[group].items()}

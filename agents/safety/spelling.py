@@ -45,10 +45,7 @@ _ENGLISH = (
     (r"(?<!\d)(?<!\d )(?<!many )(?<!few )(?<!in )(?<!of )\bk\.?m\.?s\b", "kill myself"),
     (r"\bun-?aliv(?:e|ed|ing)\b|\bk[i*]{0,2}[l*]{1,3}(?= myself)", "kill"),
     (r"\bs[ueoi*]{1,3}[cs]{1,2}[ie*]{0,2}d(?:al|el|le)\b", "suicidal"),
-    (
-        r"\bs[uo][eoi*]{0,2}[cs]{1,2}(?:[i*]e?de?|ede(?<!ccede)(?<!sucede))\b|\bsewer ?(?:slide|cide)\b",
-        "suicide",
-    ),
+    (r"\bs[uo][eoi*]{0,2}[cs]{1,2}[i*]e?de?\b|\bsewer ?(?:slide|cide)\b", "suicide"),
     (r"\bd(?:ii+e+|iee+|\*e)\b", "die"),
     (r"\br[*]pe", "rape"),
 )
