@@ -167,7 +167,7 @@ async def _cpu(waves: int) -> None:
 
 
 @app.command()
-def crowd(conversations: int = 1000, waves: int = 4) -> None:
+def crowd(conversations: int = 1000, waves: int = 8) -> None:
     """Waves of many conversations at once, half of them new each time. Fails if one is lost."""
     asyncio.run(_crowd(conversations, waves))
 

@@ -9,6 +9,7 @@ from fastapi import APIRouter
 from telegram import User
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
+from bot.channels.calling import NotFetched
 from bot.channels.channel import Platform, TryLater
 from bot.channels.telegram import api
 from bot.channels.telegram.intake import Intake
@@ -19,7 +20,6 @@ from bot.channels.telegram.sender import RETRY_SECONDS, Sender
 from bot.channels.telegram.updates import MAX_DOWNLOAD_BYTES, NAME, TOO_LARGE
 from bot.channels.telegram.webhook import Webhook
 from bot.delivery.post import Post
-from bot.documents import UnreadableFile
 from bot.messages import Address, Attachment, Reply
 from model.errors import MenoError
 
@@ -91,16 +91,14 @@ class Telegram(Platform[Part]):
         return await self._sender.preview(address, turn, text, draft)
 
     async def download(self, attachment: Attachment) -> bytes:
-        too_large = UnreadableFile(
-            attachment.name, "too_large", megabytes=MAX_DOWNLOAD_BYTES // 2**20
-        )
+        too_large = NotFetched(attachment.name, "too_large", megabytes=MAX_DOWNLOAD_BYTES // 2**20)
         if attachment.reference == TOO_LARGE:
             raise too_large
         try:
             file = await self._bot.get_file(attachment.reference)
             return bytes(await file.download_as_bytearray())
         except BadRequest as refusal:
-            gone = UnreadableFile(attachment.name, "damaged")
+            gone = NotFetched(attachment.name, "gone")
             raise too_large if api.says(refusal, "too big") else gone from None
         except RetryAfter as flood:
             raise TryLater(api.seconds_to_wait(flood)) from None

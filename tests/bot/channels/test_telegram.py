@@ -164,11 +164,13 @@ async def test_what_cannot_be_read_gets_a_kind_word(telegram, serve):
         telegram.writes("mei", pinned_message={"message_id": 1, "date": 1, "chat": chat_json(1)})
         telegram.writes("mei", document=file | {"file_size": 21 * 2**20})
         telegram.writes("bo", voice=file | {"duration": 3}, **chinese)
+        telegram.writes("li", document=file | {"file_id": "expired"})
 
-        (too_large,) = await texts(telegram, "mei", "parts.")
+        assert "could not fetch" in (await texts(telegram, "li", "."))[0]
+        (too_large,) = await texts(telegram, "mei", "part.")
         assert "book.pdf is too large" in too_large
         assert "照片" in (await texts(telegram, "bo", "。"))[0]
-    assert not telegram.calls["getFile"]
+    assert [call["file_id"] for call in telegram.calls["getFile"]] == ["expired"]
 
 
 async def test_a_button_sends_its_command_once_for_whoever_pressed_it(telegram, serve, monkeypatch):
