@@ -26,6 +26,10 @@ from model.errors import MenoError
 
 log = logging.getLogger(__name__)
 
+# uvloop accepts one connection from each socket in a pass of the loop. While turns keep the loop
+# busy, webhooks on a single socket would queue past their platform's deadline.
+ACCEPTS_AT_ONCE = 16
+
 
 async def serve(settings: Settings) -> None:
     """Run until cancelled."""
@@ -59,7 +63,7 @@ async def running(services: Services, listener: socket.socket) -> AsyncIterator[
         for work in (dispatch(), do_chores(post)):
             stack.callback(tasks.create_task(work).cancel)
         http = _HttpServer(_http_config(services))
-        tasks.create_task(http.serve([listener]))
+        tasks.create_task(http.serve([listener.dup() for _ in range(ACCEPTS_AT_ONCE)]))
         stack.callback(setattr, http, "should_exit", True)
         yield post
 
