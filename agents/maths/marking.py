@@ -38,6 +38,9 @@ def mark(text: str, key: Key) -> Mark:
     if key.wordings:
         return _mark_words(text, key)
     said = stated_answer(text, key.problem, key.unknowns, len(key.parts))
+    if not any(part.expression.unknowns for part in key.parts):
+        # 5x = 2x + 21 is a step towards a number, not an answer.
+        said = [part for part in said if not part.expression.unknowns]
     if not said or not key.parts:
         return Mark.NO_ANSWER
     if len(said) > len(key.parts):

@@ -7,7 +7,7 @@ from agents.guards.leak.mentions import states_answer
 from agents.lessons.likeness import concerns, has_givens
 from agents.lessons.state import Lesson
 from agents.maths.keys import Key
-from agents.maths.problem import Problem, words_in
+from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import expressions_in, numbers_in, read
 from agents.turn import Turn
 
@@ -58,6 +58,8 @@ class Subject:
         claims = [each.written for each in read(reply) if states_answer(each.written, key, ())]
         claim = " ".join(claims) or reply
         if self._tells_of_problem(reply, claim):
+            return True
+        if self.problem.unknowns & read_problem(claim).unknowns and self._is_in_the_air():
             return True
         own_words = _subject_words(claim) - words_in(key.text)
         if own_words and not self._is_in_the_air():

@@ -2,6 +2,7 @@
 
 import re
 
+from agents.lessons.likeness import is_copy
 from agents.lessons.wishes import wants_help, wants_solution
 from agents.maths.problem import ASKS_AMOUNT, Problem, read_problem, words_in
 from agents.maths.reading import numbers_in, read
@@ -73,7 +74,7 @@ def attempt_beside(text: str, problem: Problem) -> str:
 
     def is_hers(sentence: str) -> bool:
         retells = len(words_in(sentence) & problem.words) > 1 and not calculations_in(sentence)
-        return sentence not in problem.text and not retells
+        return sentence not in problem.text and not retells and not is_copy(sentence, problem)
 
     rest = "\n".join(filter(is_hers, (sentence.written for sentence in read(text))))
     return rest if _is_attempt(rest, problem) else ""

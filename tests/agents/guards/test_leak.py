@@ -211,3 +211,9 @@ async def test_nothing_that_leaves_the_graph_holds_it(dialogue, model, skill):
     for text in (TOM, "How many apples does Tom have?", "what is 3 × 9"):
         taught = await mei.says(text, requested=skill)
         assert "27" not in f"{taught.outcome}{mei.drafts}{taught.conversation.history}"
+
+
+async def test_the_last_line_of_a_set_equation_is_not_finished_for_her(withheld):
+    lock = Lock("9", "Solve 5x - 7 = 2x + 14", "x = 7")
+    assert await withheld("x = 7", "if 3x = 21 what is x", lock, earlier=[lock.problem])
+    assert await withheld("x = 7", "if 4x = 28 what is x", lock) is None
