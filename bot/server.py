@@ -6,6 +6,7 @@ import logging
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from importlib import import_module
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -34,6 +35,8 @@ ACCEPTS_AT_ONCE = 16
 async def serve(settings: Settings) -> None:
     """Run until cancelled."""
     with _listening(settings) as listener:
+        # The terminal leaves this until an equation comes; here a whole class would wait for it.
+        import_module("sympy")
         async with open_services(settings) as services, running(services, listener):
             # What is loaded by now stays for good, so the collector need never walk it again.
             gc.freeze()
