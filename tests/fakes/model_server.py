@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from tests.fakes.own_loop import OwnLoop
+
 DEFAULT_REPLY = "Let us think about it together. What do you notice first?"
 
 
@@ -66,7 +68,7 @@ class Request(dict):
         return self.get("response_format", {}).get("json_schema", {}).get("schema")
 
 
-class ScriptedModel:
+class ScriptedModel(OwnLoop):
     """A reply is text, a list of streamed pieces, a dict (as JSON) or one of the classes above."""
 
     def __init__(self, name="scripted", *, port=0, key=None, adapters=()):
@@ -116,19 +118,6 @@ class ScriptedModel:
         async with asyncio.timeout(seconds):
             while len(self.requests) < times:  # noqa: ASYNC110 - another thread appends
                 await asyncio.sleep(0.005)
-
-    def __enter__(self):
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._thread.start()
-        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
-        return self
-
-    def __exit__(self, *_):
-        asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
 
     async def _start(self):
         self._server = web.Server(self._handle, handler_cancellation=True, access_log=None)
