@@ -9,8 +9,8 @@ from agents.tools.excerpt import excerpt
 from agents.tools.terms import estimate_tokens
 from prompts import Language, detect_language
 
-# The best passage takes this share of the budget at most, and the next ones what is left.
-FIRST_SHARE = 0.75
+# The share of the budget that the best passage may take; the next ones get what is left.
+SHARE_ALONE, SHARE_WITH_RIVALS = 0.75, 0.6
 LEAST_USEFUL_TOKENS = 40
 QUOTED_TOKENS: dict[Language, int] = {"en": 70, "zh": 130}
 
@@ -24,9 +24,9 @@ class Extract:
 
 
 def evidence_from(found: Sequence[Source], question: Question, tokens: int) -> list[Extract]:
-    """Web snippets and glossary rows are short, so several fit; of a book, mostly one passage."""
+    """Web snippets and glossary rows are short, so several fit; of a book, one or two passages."""
     evidence: list[Extract] = []
-    room = int(tokens * FIRST_SHARE)
+    room = int(tokens * (SHARE_WITH_RIVALS if found[1:] else SHARE_ALONE))
     tokens -= estimate_tokens(question.context)
     for source in found:
         extract = _extract(source, question, room)
