@@ -18,8 +18,10 @@ _ROWS_AT_ONCE = 1000
 
 def back_up(database: Database, path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all."""
-    if path.exists() and path.samefile(database.engine.url.database or "/"):
+    if database.is_sqlite and path.exists() and path.samefile(str(database.engine.url.database)):
         raise MenoError(f"{path} is the live database. Name another file.")
+    if not path.parent.is_dir():
+        raise MenoError(f"There is no folder {path.parent}. Make it, or name another file.")
     with _scratch_file(path.parent) as scratch:
         with closing(Database(sqlite_engine(scratch))) as copy:
             copy.upgrade()

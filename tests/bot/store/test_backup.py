@@ -88,6 +88,16 @@ async def test_a_damaged_backup_changes_nothing(school, tmp_path, damage):
     assert contents(school.database) == before
 
 
+def test_a_backup_replaces_an_earlier_one_and_needs_its_folder(either_database, tmp_path):
+    (tmp_path / "nightly").write_text("yesterday's")
+    with Database.open(either_database) as database:
+        back_up(database, tmp_path / "nightly")
+        assert restore(database, tmp_path / "nightly", replace=False) == 0
+
+        with pytest.raises(MenoError, match="no folder"):
+            back_up(database, tmp_path / "missing" / "nightly")
+
+
 def test_a_backup_never_overwrites_the_live_database(database, settings):
     with pytest.raises(MenoError, match="live database"):
         back_up(database, settings.home / "meno.db")
