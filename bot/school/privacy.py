@@ -3,10 +3,11 @@
 import hashlib
 import shutil
 import time
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, delete, select, union
+from sqlalchemy import Connection, delete, exists, select
 
 from bot.messages import Address, File, Outgoing
 from bot.school.command import Answer, Command, Request, Role
@@ -27,25 +28,31 @@ def files_folder(settings: Settings, address: Address) -> Path:
 
 async def expire(services: Services) -> None:
     """Delete what is older than the retention period, and anyone whom that leaves with nothing."""
-    if await services.database.write(_delete_old, services.settings):
-        await services.database.scrub()
+    await services.database.write(_delete_old, services.settings)
+    # Even if nothing was old: a kill may have come between a /forget and its own scrub.
+    await services.database.scrub()
 
 
-def _delete_old(tx: Connection, settings: Settings) -> int:
-    deleted = 0
+def _delete_old(tx: Connection, settings: Settings) -> None:
     oldest = time.time() - settings.retention_days * 86_400
     for table in metadata.sorted_tables:
         for column in table.columns:
             if column.info.get("expires"):
-                deleted += tx.execute(delete(table).where(column < oldest)).rowcount
-    has_ties = people.c.id.in_(
-        union(select(memberships.c.person_id), select(transcript.c.person_id))
+                tx.execute(delete(table).where(column < oldest))
+    ties = (
+        people.c.is_teacher,
+        people.c.is_safeguarding,
+        exists().where(memberships.c.person_id == people.c.id),
+        exists().where(transcript.c.person_id == people.c.id),
+        # Her first turn may be under way.
+        inbox.has_heard_from(people.c.channel + ":" + people.c.account),
     )
-    tx.execute(delete(people).where(~has_ties, ~people.c.is_teacher, ~people.c.is_safeguarding))
+    tx.execute(delete(people).where(*(~tie for tie in ties)))
     for path in settings.home.glob("files/*/*"):
-        if path.stat().st_mtime < oldest:
-            path.unlink()
-    return deleted
+        # Another process may be doing the same.
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < oldest:
+                path.unlink()
 
 
 async def _export(request: Request) -> Answer:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, Exists, bindparam, exists, func, select, update
 
 from bot.messages import Incoming
 from bot.store.database import upsert
@@ -132,6 +132,10 @@ def count_by_stage(tx: Connection) -> dict[Stage, int]:
     counts = select(inbox.c.stage, func.count()).where(inbox.c.stage.in_(stages))
     found = {Stage(stage): count for stage, count in tx.execute(counts.group_by(inbox.c.stage))}
     return dict.fromkeys(stages, 0) | found
+
+
+def has_heard_from(sender: ColumnElement[str]) -> Exists:
+    return exists().where(inbox.c.sender == sender)
 
 
 def forget(tx: Connection, sender: str, up_to: int) -> None:

@@ -54,13 +54,28 @@ async def test_after_forget_her_words_are_nowhere(school):
     assert "1 pupil" in await li.says("/class")
 
 
+async def test_the_next_start_ends_a_forget_that_was_killed_after_its_commit(school, monkeypatch):
+    async def killed():
+        pass
+
+    await school.pupil().says("/name Quillfeather")
+    with monkeypatch.context() as patch:
+        patch.setattr(school.database, "scrub", killed)
+        await school.pupil().says("/forget confirm")
+    await privacy.expire(school.services)
+
+    assert b"Quillfeather" not in everything_stored(school)
+
+
 async def test_words_past_the_retention_period_go_and_the_class_stays(school, monkeypatch):
     li, mei = await school.with_class()
     await mei.says("/ask Why does my axolotl float?")
+    await school.stranger().says("Hello", display_name="Quillfeather")
     settings, now = school.services.settings, time.time()
 
     for days, kept in ((settings.retention_days - 1, True), (settings.retention_days + 1, False)):
         monkeypatch.setattr(time, "time", lambda days=days: now + days * 86_400)
         await privacy.expire(school.services)
-        assert (b"axolotl" in everything_stored(school)) == kept
+        stored = everything_stored(school)
+        assert (b"axolotl" in stored, b"Quillfeather" in stored) == (kept, kept)
     assert "1 pupil" in await li.says("/class")
