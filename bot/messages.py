@@ -62,6 +62,8 @@ class Incoming(_Frozen):
     language_hint: Language | None = None
     # Part of an album, or of a paste that the client cut: the next part is joined to it.
     more_may_follow: bool = False
+    # By the platform's clock, in seconds since 1970. It tells a next part from a later message.
+    sent_at: float = 0.0
     # A change to an earlier message: screened for danger, but not answered again.
     edited: bool = False
 

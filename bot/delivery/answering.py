@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 from bot import metrics
 from bot.channels.channel import Platform
 from bot.delivery.desk import Desk
+from bot.delivery.patience import until_stored
 from bot.delivery.previews import Previews
 from bot.documents import UnreadableFile
 from bot.messages import MAX_CHARACTERS, Outgoing
@@ -40,11 +41,7 @@ async def next_turn(desk: Desk, queue: Sequence[Pending]) -> list[Pending]:
         return _past_outage(queue[1:]) if first.told_of_outage else []
     parts = [first]
     for item in queue[1:]:
-        last = parts[-1]
-        follows = (
-            last.message.more_may_follow and item.received_at - last.received_at < JOIN_SECONDS
-        )
-        if not follows or commands.parse(item.message.text).name:
+        if not _continues(item, parts[-1]):
             return parts
         if item.stage != Stage.ANSWER:
             return []
@@ -55,6 +52,13 @@ async def next_turn(desk: Desk, queue: Sequence[Pending]) -> list[Pending]:
         queue = await desk.services.database.read(inbox.pending, first.message.conversation)
         return await next_turn(desk, queue) if queue else []
     return parts
+
+
+def _continues(item: Pending, last: Pending) -> bool:
+    # What was written while Meno was down arrives all at once, so the platform's clock counts too.
+    gap = max(item.received_at - last.received_at, item.message.sent_at - last.message.sent_at)
+    is_close = last.message.more_may_follow and gap < JOIN_SECONDS
+    return is_close and not commands.parse(item.message.text).name
 
 
 def _past_outage(queue: Sequence[Pending]) -> list[Pending]:
@@ -92,7 +96,8 @@ async def answer(desk: Desk, parts: Sequence[Pending]) -> None:
     except ModelError as error:
         log.warning("The model gave no usable reply: %s", error)
         result = Answer.of(request.say("delivery.model_failed", cause=""))
-    await desk.finish([replace(parts[0], draft=previews.draft), *parts[1:]], request, result)
+    shown = [replace(parts[0], draft=previews.draft), *parts[1:]]
+    await until_stored(lambda: desk.finish(shown, request, result))
 
 
 async def _for_caller(desk: Desk, request: Request, asked: commands.Asked) -> Answer:

@@ -89,7 +89,8 @@ class Post:
     async def _store(self, messages: Sequence[Incoming]) -> list[int | None]:
         def store(tx: Connection) -> tuple[list[int | None], list[str]]:
             rows = [inbox.add(tx, _clipped(each), _first_stage(each)) for each in messages]
-            chats = {each.address.chat_key for each in messages}
+            # Sorted, so that two workers cannot each hold a row that the other waits for.
+            chats = sorted({each.address.chat_key for each in messages})
             return rows, [chat_key for chat_key in chats if outbox.release(tx, chat_key)]
 
         rows, released = await self.services.database.write(store)

@@ -2,13 +2,15 @@
 
 import logging
 import time
+from functools import partial
 from typing import Any
 
 from bot import metrics
 from bot.channels.channel import Held, MaybeSent, Platform, TryLater, Undeliverable
+from bot.delivery.patience import despite_a_stop, until_stored
 from bot.services import Services
 from bot.store import outbox
-from bot.store.database import Database, StoreError
+from bot.store.database import Database
 from bot.store.outbox import Unsent
 
 log = logging.getLogger(__name__)
@@ -22,10 +24,12 @@ async def send_all(services: Services, chat_key: str) -> None:
     platform = services.channels.get(chat_key.partition(":")[0])
     if not isinstance(platform, Platform):
         return
-    # A reply that is committed meanwhile wakes this lane again, and the sweep finds the rest.
-    for unsent in await services.database.look_up(outbox.unsent, chat_key):
+    # Read again for each reply: an urgent one may have come, or /forget may have taken the rest.
+    while queue := await services.database.look_up(outbox.unsent, chat_key):
+        unsent, *later = queue
         is_due = unsent.not_before is not None and unsent.not_before <= time.time()
-        if not is_due or not await _send(services.database, platform, unsent):
+        # One that is committed after the last was read wakes this lane again.
+        if not is_due or not await _send(services.database, platform, unsent) or not later:
             return
 
 
@@ -39,8 +43,6 @@ async def _send(database: Database, platform: Platform[Any], unsent: Unsent) -> 
     except Held:
         await database.write(outbox.hold, unsent)
         return False
-    except StoreError:
-        raise
     except Exception as error:
         log.warning("A reply on %s was not sent", platform.name, exc_info=True)
         attempts = unsent.attempts + 1
@@ -54,8 +56,18 @@ async def _send(database: Database, platform: Platform[Any], unsent: Unsent) -> 
 
 async def _send_parts(database: Database, platform: Platform[Any], unsent: Unsent) -> None:
     parts = platform.split(unsent.reply)
-    for number in range(unsent.parts_sent, len(parts)):
+
+    async def send_and_record(number: int) -> None:
         await platform.send(unsent.address, parts[number], unsent.draft if number == 0 else None)
-        if number + 1 < len(parts):
-            await database.write(outbox.change, unsent.id, parts_sent=number + 1)
-    await database.write(outbox.remove, unsent.id)
+        await record(number + 1)
+
+    async def record(sent: int) -> None:
+        if sent < len(parts):
+            await until_stored(partial(database.write, outbox.change, unsent.id, parts_sent=sent))
+        else:
+            await until_stored(partial(database.write, outbox.remove, unsent.id))
+
+    if unsent.parts_sent >= len(parts):
+        await record(len(parts))
+    for number in range(unsent.parts_sent, len(parts)):
+        await despite_a_stop(send_and_record(number))

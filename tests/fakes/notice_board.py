@@ -1,5 +1,6 @@
 """The simplest platform, for tests of delivery itself: it keeps what it is sent."""
 
+import asyncio
 from itertools import count
 
 from bot.channels.channel import Platform
@@ -15,6 +16,8 @@ class NoticeBoard(Platform):
         self.notices = {}
         self.failures = []
         self.tries = 0
+        # How long the answer to a send takes, once its notice is up.
+        self.lag = 0
         self.files = {}
         self._ids = count()
 
@@ -49,6 +52,7 @@ class NoticeBoard(Platform):
         if self.failures and (failure := self.failures.pop(0)):
             raise failure
         self._pin(address, part, draft)
+        await asyncio.sleep(self.lag)
 
     async def preview(self, address, turn, text, draft):
         return self._pin(address, f"{text}…", draft)

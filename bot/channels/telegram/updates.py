@@ -56,6 +56,7 @@ class Translator:
             display_name=_display_name(message),
             language_hint=_language(message.from_user),
             more_may_follow=bool(message.media_group_id) or utf16_length(text) >= CUT_PASTE_UNITS,
+            sent_at=message.date.timestamp(),
             edited=update.edited_message is not None,
         )
         if private:

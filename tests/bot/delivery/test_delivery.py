@@ -6,10 +6,13 @@ import pytest
 from sqlalchemy import func, select, text
 
 from bot.channels.channel import Held, MaybeSent, TryLater, Undeliverable
+from bot.delivery import patience
 from bot.delivery.lanes import Lane
 from bot.logs import DiscreetFormatter
-from bot.school import lessons
-from bot.store import outbox
+from bot.messages import Address, Outgoing, Reply
+from bot.school import lessons, privacy
+from bot.store import inbox, outbox
+from bot.store.database import StoreError
 from bot.store.inbox import Stage
 from bot.store.tables.school import transcript
 from tests.fakes.server import until
@@ -83,6 +86,66 @@ async def test_a_restart_answers_what_was_in_flight_over_its_preview(start, mode
         assert await recorded(board) == 2
 
 
+async def test_a_clean_stop_in_the_middle_of_a_send_repeats_nothing(start):
+    async with start() as board:
+        board.lag = 0.5
+        await board.hears("mei", "one")
+        await until(lambda: board.shown_to("mei") == ["Re: one"])
+    board.lag = 0
+
+    async with start() as board:
+        await board.hears("mei", "two")
+        await until(lambda: "Re: two" in board.shown_to("mei"))
+        assert board.tries == 2
+
+
+@sqlite_only
+@pytest.mark.parametrize(("table", "write"), [(inbox, "finish"), (outbox, "remove")])
+async def test_a_full_disk_repeats_neither_a_turn_nor_a_reply(
+    start, model, monkeypatch, table, write
+):
+    failures, real = [StoreError("The disk is full.")] * 2, getattr(table, write)
+
+    def write_later(*arguments):
+        if failures:
+            raise failures.pop()
+        real(*arguments)
+
+    monkeypatch.setattr(table, write, write_later)
+    monkeypatch.setattr(patience, "RETRY_SECONDS", 0.01)
+    async with start() as board:
+        await board.hears("mei", "one", "two")
+
+        await until(lambda: "Re: two" in board.shown_to("mei"))
+        assert (len(model.requests), board.tries) == (2, 2)
+
+
+@sqlite_only
+async def test_help_in_a_crisis_goes_ahead_of_replies_that_are_being_sent(start):
+    mei = Address(channel="board", chat="mei")
+    async with start() as board:
+        board.lag = 0.1
+        backlog = [Outgoing(mei, Reply(text="later"))] * 30
+        await board.post.desk.commit(lambda tx: backlog)
+        await board.replies("mei")
+        await board.post.desk.commit(lambda tx: [Outgoing(mei, Reply(text="now", urgent=True))])
+
+        await until(lambda: "now" in board.shown_to("mei"))
+        assert board.shown_to("mei").index("now") < len(backlog)
+
+
+async def test_the_retention_sweep_spares_someone_whose_first_turn_is_under_way(start, model):
+    async with start() as board:
+        model.hold()
+        await board.hears("mei", "one")
+        await model.until_asked(1)
+        await privacy.expire(board.post.services)
+        model.release()
+
+        await until(lambda: board.shown_to("mei") == ["Re: one"])
+        assert len(model.requests) == 1
+
+
 async def test_two_workers_that_take_the_same_turn_commit_it_once(start, model):
     async with start() as board:
         model.hold()
@@ -141,6 +204,15 @@ async def test_the_parts_of_a_long_paste_are_one_turn(start):
         await board.hears("mei", "second half")
 
         await until(lambda: board.shown_to("mei") == ["Re: first half\nsecond half"])
+
+
+@sqlite_only
+async def test_long_messages_that_only_arrive_together_are_not_joined(start):
+    async with start() as board:
+        await board.hears("mei", "an essay", more_may_follow=True, sent_at=1000)
+        await board.hears("mei", "a question", sent_at=1300)
+
+        await until(lambda: board.shown_to("mei") == ["Re: an essay", "Re: a question"])
 
 
 @sqlite_only
