@@ -11,6 +11,7 @@ from prompts import detect_language
 _SAME_QUESTION = 0.85
 _SAME_SUBJECT = 0.55
 _SOLVE = "solve find value work calculate equation help 解方程 计算 求"
+_TASKS = f"{_SOLVE} simplify expand factorise factor 化简 展开 因式分解"
 _PUNCTUATION = re.compile(r"[^\w+*/×÷^=%-]+")
 
 
@@ -25,7 +26,7 @@ def is_copy(text: str, problem: Problem) -> bool:
     )
     if not ours <= theirs:
         return False
-    same_task = ours == theirs and (problem.words | copy.words) <= words_in(_SOLVE)
+    same_task = ours == theirs and problem.words ^ copy.words <= words_in(_SOLVE)
     return (bool(ours) and same_task) or _squeezed(problem.text) in _squeezed(text)
 
 
@@ -55,6 +56,8 @@ def concerns(text: str, problem: Problem, embedder: Embedder) -> bool:
     """It speaks of the problem's numbers, its things or its subject. Blocks."""
     if has_givens(text, problem):
         return True
+    if problem.is_numerical and problem.words <= words_in(_TASKS):
+        return False  # To an encoder, all sums and equations look alike.
     words = words_in(text)
     shared = len(words & problem.words)
     if shared and shared >= min(len(words) / 2, max(2, len(problem.words) / 2)):

@@ -92,7 +92,7 @@ class Problem:
     def facts(self) -> list[str]:
         """The statements that give a number, each short enough to quote."""
         return [
-            clause.rstrip(".。． ")
+            clause.rstrip(".。． ").removeprefix("and ")
             for clause in self._clauses
             if clause != self.question
             and not clause.endswith(("?", "？"))

@@ -7,9 +7,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise, product
-from typing import Literal
 
-from agents.maths.expressions import Expression, bracketed, evaluate, partial_values, same, written
+from agents.maths.expressions import (
+    Expression,
+    Tree,
+    bracketed,
+    evaluate,
+    partial_values,
+    same,
+    written,
+)
 from agents.maths.keys import Key
 from agents.maths.problem import Problem
 from agents.maths.reading import Chain, numbers_in, read
@@ -28,8 +35,6 @@ _UNIT_RATIOS = (3, 7, 10, 12, 24, 60, 100, 1000, 3600)
 class Fault:
     step: int
     chain: Chain
-    # A slip is proved false. A departure only differs from a known solution, and may be sound.
-    kind: Literal["slip", "departure"]
 
 
 def chains_in(text: str, unknowns: frozenset[str] = frozenset()) -> list[Chain]:
@@ -55,21 +60,20 @@ def holds(chain: Chain) -> bool | None:
     return False if False in links else None if None in links else True
 
 
-def first_fault(
-    steps: Sequence[str], problem: Problem, *, key: Key | None = None, solution: str = ""
-) -> Fault | None:
-    """`solution` is working that is known, or believed, to be right."""
-    chains = [
-        (at, chain) for at, step in enumerate(steps) for chain in chains_in(step, problem.unknowns)
-    ]
-    faults = [
-        Fault(at, chain, "slip")
-        for at, chain in chains
-        if holds(chain) is False or (key and _breaks_algebra(chain, key))
-    ]
-    if solution:
-        faults += _departures(chains, problem, solution)
-    return min(faults, key=lambda fault: fault.step, default=None)
+def first_slip(steps: Sequence[str], problem: Problem, key: Key | None = None) -> Fault | None:
+    """The first step that is proved false."""
+    for at, chain in _numbered(steps, problem):
+        if holds(chain) is False or (key and _breaks_algebra(chain, key)):
+            return Fault(at, chain)
+    return None
+
+
+def first_fault(steps: Sequence[str], problem: Problem, solution: str = "") -> Fault | None:
+    """The first step worth a question. One that only leaves `solution` may yet be sound."""
+    chains = _numbered(steps, problem)
+    faults = [first_slip(steps, problem), *_changes_of_root(chains)]
+    faults += _departures(chains, problem, solution) if solution else ()
+    return min(filter(None, faults), key=lambda fault: fault.step, default=None)
 
 
 def shows_working(text: str, problem: Problem, earlier: str = "") -> bool:
@@ -142,6 +146,12 @@ def _reachable(start: tuple[Fraction, ...], givens: tuple[Fraction, ...]) -> set
             reached |= {a + b, abs(a - b), a * b, a * b / 100, a / b, b / a}
             reached.update(*((a + b + c, a - b - c) for c in givens if c not in (a, b)))
     return reached
+
+
+def _numbered(steps: Sequence[str], problem: Problem) -> list[tuple[int, Chain]]:
+    return [
+        (at, chain) for at, step in enumerate(steps) for chain in chains_in(step, problem.unknowns)
+    ]
 
 
 def _is_bare(side: Expression) -> bool:
@@ -236,4 +246,24 @@ def _departures(
     )
     for at, chain in chains:
         if any(not expected.issuperset(side.numbers) for side in chain.sides):
-            yield Fault(at, chain, "departure")
+            yield Fault(at, chain)
+
+
+def _changes_of_root(chains: list[tuple[int, Chain]]) -> Iterator[Fault]:
+    """Where her own equation stops having the solution that it began with."""
+    roots = [(at, chain, root) for at, chain in chains if (root := _root(chain)) is not None]
+    for (_, before, was), (at, chain, now) in pairwise(roots):
+        rounded = chain.sides[-1].is_rounding_of(was)
+        if before.unknowns == chain.unknowns and was != now and not rounded:
+            yield Fault(at, chain)
+
+
+def _root(chain: Chain) -> Fraction | None:
+    """Of a linear equation in one unknown."""
+    if chain.partial or len(chain.sides) < 2 or len(chain.unknowns) != 1:
+        return None
+    gap: Tree = ("-", chain.sides[0].tree, chain.sides[1].tree)
+    a, b, c = (evaluate(gap, dict.fromkeys(chain.unknowns, Fraction(at))) for at in (1, 2, 3))
+    if a is None or b is None or c is None or a == b or b - a != c - b:
+        return None
+    return 1 - a / (b - a)

@@ -134,4 +134,5 @@ def _subject_words(text: str) -> frozenset[str]:
 
 
 def _calculates(message: str) -> bool:
-    return any(len(found.numbers) > 1 or "√" in found.text for found in expressions_in(message))
+    found = expressions_in(message)
+    return any(each.numbers and (len(each.numbers) > 1 or not each.is_plain) for each in found)

@@ -27,7 +27,7 @@ _PUPIL_TOKENS = 45
 _FOCUS_TOKENS = 45
 _QUESTION_MARK = re.compile("[?？]")
 _SPEAKER = re.compile(
-    r"^\W*(?:(?:tutor|teacher|pupil|question|meno|老师|问题?)\s*[:：])?[\s\"“*>]*", re.I
+    r"^\W*(?:(?:tutor|teacher|pupil|question|meno|老师|问题?)\s*[:：,，])?[\s\"“*>]*", re.I
 )
 
 
@@ -94,7 +94,8 @@ async def _from_model(brief: Brief, lesson: Lesson, attempt: str, turn: Turn) ->
                 text += token
                 if end := _QUESTION_MARK.search(text):
                     question = split_sentences(text[: end.end()])[-1]
-                    return _SPEAKER.sub("", " ".join(question.split()), count=1)
+                    question = _SPEAKER.sub("", " ".join(question.split()), count=1)
+                    return question[:1].upper() + question[1:]
     except ModelError:
         pass  # Code's own hint serves as well as an apology.
     return ""

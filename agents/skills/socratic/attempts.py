@@ -17,6 +17,7 @@ from agents.maths.steps import (
     Fault,
     calculations_in,
     first_fault,
+    first_slip,
     follows_from,
     holds,
     results_in,
@@ -91,7 +92,11 @@ class Attempt:
 
     @property
     def is_list(self) -> bool:
-        return self.mark is Mark.SEVERAL and not self.has_working and not self._is_prose
+        return (
+            self.mark is Mark.SEVERAL
+            and not self.has_working
+            and (not self.problem.is_numerical or len(words_in(self.text)) < 3)
+        )
 
     @property
     def _is_prose(self) -> bool:
@@ -120,11 +125,14 @@ class Attempt:
     @property
     def is_planned_step(self) -> bool:
         """She has reached a result on the way, most often because she was asked for it."""
-        return (
-            self.plan is not None
-            and self.value in results_in(self.plan.text)
-            and str(self.value) != self.plan.answer
-            and self.mark is not Mark.RIGHT
+        if self.plan is None or self.mark is Mark.RIGHT or self.fault:
+            return False
+        steps = calculations_in(self.plan.text)[:-1]
+        operands = {number for chain in self.calculations[-1:] for number in chain.sides[0].numbers}
+        return any(
+            step.sides[-1].value == self.value
+            and (not operands or operands & set(step.sides[0].numbers))
+            for step in steps
         )
 
     @property
@@ -140,11 +148,12 @@ class Attempt:
 
     @cached_property
     def fault(self) -> Fault | None:
-        return self._first_fault(self.plan.text if self.plan and not self.problem.unknowns else "")
+        solution = self.plan.text if self.plan and not self.problem.unknowns else ""
+        return first_fault(self._steps, self.problem, solution)
 
     @cached_property
     def slip(self) -> Chain | None:
-        found = self._first_fault(solution="")
+        found = first_slip(self._steps, self.problem, self.key if self.is_proved else None)
         return found.chain if found else None
 
     @property
@@ -156,10 +165,9 @@ class Attempt:
         used = numbers_in(self.text) | numbers_in(self.earlier)
         return [fact for fact in self.problem.facts if _is_unused(fact, used)]
 
-    def _first_fault(self, solution: str) -> Fault | None:
-        steps = [sentence.written for sentence in read(self.text)]
-        key = self.key if self.is_proved else None
-        return first_fault(steps, self.problem, key=key, solution=solution)
+    @property
+    def _steps(self) -> list[str]:
+        return [sentence.written for sentence in read(self.text)]
 
 
 def _is_unused(fact: str, used: Set[Fraction]) -> bool:

@@ -25,7 +25,7 @@ _IN_WORDS = {
     "average": r"\baverage\b|\bmean\b|平均(?:数|成绩|身高)",
     "area": r"\barea\b|perimeter|面积|周长",
     "fraction": r"\d/\d",
-    "speed": r"\bspeed\b|\bmph\b|(?:miles|km|kilomet\w+) (?:per|an) hour|速度|每小?时行",
+    "speed": r"\bmph\b|km/h|(?:miles|km|kilomet\w+) (?:per|an) hour|速度|每小?时行",
     "times": r"\btimes\b|twice|doubl|tripl|倍",
     "sharing": r"equally|\bshar\w+|\bsplit|\bdivid|平均|分给",
     "comparing": r"(?:more|less|fewer|older|younger|longer|shorter)\b.{0,25}\bthan\b"

@@ -1,6 +1,7 @@
 """An open question, a pointed one, the principle, then a similar problem worked in full."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from agents.lessons.hints import about_fact, variants
 from agents.lessons.state import Lesson
@@ -88,6 +89,8 @@ def _probes(lesson: Lesson, attempt: Attempt, language: Language) -> Iterator[Pr
         if attempt.mark is not Mark.NO_ANSWER:
             yield Probe(Brief("reason", attempt.text[-80:]))
         return
+    if attempt.fault and attempt.fault.chain.unknowns:
+        yield _about_step("why", attempt.fault.chain, language)
     if attempt.has_working:
         yield from (_about_fact(fact, language) for fact in attempt.unused_facts[:1])
     if attempt.fault:
@@ -119,11 +122,13 @@ def _next_steps(lesson: Lesson, attempt: Attempt, language: Language) -> Iterato
     yield from (_about_fact(fact, language) for fact in attempt.unused_facts)
 
 
-def _about_step(kind: str, chain: Chain, language: Language) -> Probe:
+def _about_step(kind: Literal["why", "meaning"], chain: Chain, language: Language) -> Probe:
     worked = next((side for side in chain.sides if len(side.numbers) > 1), None)
-    step = (worked or chain.sides[-1]).shown
-    brief = Brief("why", step) if worked and kind == "why" else Brief("meaning", step)
-    return Probe(brief, tuple(variants("step", language, step=step)))
+    if worked and not chain.unknowns:
+        return Probe(
+            Brief(kind, worked.shown), tuple(variants("step", language, step=worked.shown))
+        )
+    return Probe(Brief("how", chain.shown), tuple(variants("origin", language, step=chain.shown)))
 
 
 def _about_fact(fact: str, language: Language) -> Probe:

@@ -10,7 +10,7 @@ from agents.outcome import Button, LearningEvent, Source
 class Brief:
     """What the model is to ask about. A small model asks well only when it is told this much."""
 
-    kind: Literal["start", "next", "why", "meaning", "fact", "passage", "reason", "equation"]
+    kind: Literal["start", "next", "why", "how", "meaning", "fact", "passage", "reason", "equation"]
     focus: str = ""
 
 

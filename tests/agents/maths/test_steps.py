@@ -3,7 +3,7 @@ import pytest
 from agents.maths.algebra import solve
 from agents.maths.keys import read_key
 from agents.maths.problem import read_problem
-from agents.maths.steps import chains_in, first_fault, holds, recomputed
+from agents.maths.steps import chains_in, first_fault, first_slip, holds, recomputed
 
 EGGS = read_problem("Hens lay 16 eggs. Jo eats 3 and bakes with 4. She sells the rest at $2 each.")
 
@@ -26,14 +26,17 @@ def test_only_a_plain_slip_is_called_one(step, verdict):
 def test_the_first_fault_is_found_and_not_what_follows_from_it():
     steps = ["16 - 3 = 13", "13 + 4 = 17", "17 x 2 = 35"]
     assert first_fault(steps, EGGS).step == 2
-    fault = first_fault(steps, EGGS, solution="16 - 3 - 4 = 9\n9 * 2 = 18")
-    assert (fault.step, fault.kind) == (1, "departure")
+    assert first_fault(steps, EGGS, solution="16 - 3 - 4 = 9\n9 * 2 = 18").step == 1
 
 
 def test_a_line_of_algebra_must_keep_the_solution():
     problem = read_problem("Solve 2(x + 3) = 14")
     steps = ["2x + 6 = 14", "2x = 20", "x = 10"]
-    assert first_fault(steps, problem, key=read_key("x = 4", problem)).step == 1
+    assert first_slip(steps, problem, read_key("x = 4", problem)).step == 1
+
+
+def test_her_own_equation_must_keep_its_solution():
+    assert first_fault(["2(2x + 4) = 188", "2x + 4 = 94", "2x = 86", "x = 43"], EGGS).step == 2
 
 
 def test_a_slip_in_the_models_working_is_mended_and_carried_on():
