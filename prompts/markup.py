@@ -1,13 +1,14 @@
 r"""The small markup that replies are written in, and how to keep other text out of it.
 
 Replies may hold **bold**, `code`, fenced code, lines quoted with "> ", and LaTeX between
-\( \), \[ \] or dollar signs. All else is plain text, and a link is its bare address.
+\( \), \[ \] or dollar signs. A model's "## headings" and *emphasis* are shown as bold.
+All else is plain text, and a link is its bare address.
 """
 
 import re
 
-_SPECIAL = re.compile(r"[\\*`$]|^>", re.MULTILINE)
-ESCAPE = re.compile(r"\\([\\*`$>])")
+_SPECIAL = re.compile(r"[\\*`$]|^>|^#(?=#{0,5} )", re.MULTILINE)
+ESCAPE = re.compile(r"\\([\\*`$>#])")
 
 
 def literal(text: str) -> str:

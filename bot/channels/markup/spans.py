@@ -31,7 +31,7 @@ class Span(NamedTuple):
 # Each search for a closing mark ends at the next opening one, which keeps the whole linear.
 _MARK = re.compile(
     r"""
-      \\(?P<escaped>[\\*`$>])
+      \\(?P<escaped>[\\*`$>\#])
     | ^[ ]{0,8}```[^`\n]*+\n(?P<block>.*?)(?:\n?^[ ]{0,8}```[ ]*+$|```[ ]*+$|\Z)
     | (?P<ticks>`{1,3})(?P<code>[^`\n]++)(?P=ticks)
     | \\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)
@@ -41,7 +41,9 @@ _MARK = re.compile(
     | (?P<environment>\\begin\{[a-zA-Z*]++\}(?:[^\\]|\\(?!begin|end).)*+\\end\{[a-zA-Z*]++\})
     | (?P<path>\b[A-Z]:(?:\\\w++)++)
     | (?P<bare>\\(?P<name>[A-Za-z]++))
-    | (?P<stars>\*++)
+    | ^(?P<heading>\#{2,6}[ ]|\#[ ](?=[A-Z\u3400-\u9fff]))
+    | (?P<bold>\*{2,}+)
+    | (?P<emphasis>\*)
     | ^(?P<quote>>(?:[ ]|$))
     | (?P<newline>\n)
     """,
@@ -50,15 +52,26 @@ _MARK = re.compile(
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ROOT_INDEX = re.compile(r"\[\w{1,3}\]")
 _PROSE = re.compile(r"[ ][a-z]{2,}\b[ ,.]|[,.;][ ][A-Za-z]{2}")
-_OPENS_BOLD = re.compile(r"(?<![A-Za-z0-9)\]])\*{2,3}[^\s*]")
-_CLOSES_BOLD = re.compile(r"(?<=\S)\*{2,3}(?![A-Za-z0-9*])|(?<=[:：])\*\*")
+# What opens and what closes bold, and then emphasis. A single star may be a product, as in
+# 长*宽*高, so it needs more room around it.
+_STARS = {
+    "bold": (
+        re.compile(r"(?<![A-Za-z0-9)\]])\*{2,3}[^\s*]"),
+        re.compile(r"(?<=\S)\*{2,3}(?![A-Za-z0-9*])|(?<=[:：])\*\*"),
+    ),
+    "emphasis": (
+        re.compile(r"(?<![^\s(“\"（：，。])\*(?:[^\W\d_]|[“\"])"),
+        re.compile(r"(?<=[^\s(])\*(?![\w(*])"),
+    ),
+}
 
 
 def parse(markup: str) -> list[Span]:
     """Neighbours differ in style, and none is empty. A mark that is never closed is text."""
     spans: list[Span] = []
-    quoted = Style.PLAIN
-    bold_from: int | None = None
+    quoted, in_heading = Style.PLAIN, False
+    # For each kind of stars that is open, the span that holds them.
+    opened: dict[str, int] = {}
     for kind, text, place in _pieces(markup):
         if kind == "quote":
             quoted = Style.QUOTE
@@ -66,16 +79,21 @@ def parse(markup: str) -> list[Span]:
                 spans[-1] = Span("\n", quoted)
             spans.append(Span("", quoted))
         elif kind == "newline":
-            quoted, bold_from = Style.PLAIN, None
+            quoted, in_heading, opened = Style.PLAIN, False, {}
             spans.append(Span(text))
-        elif kind == "stars" and bold_from is not None and _CLOSES_BOLD.match(markup, place):
-            spans[bold_from:] = map(_emboldened, spans[bold_from + 1 :])
-            bold_from = None
+        elif kind == "heading":
+            in_heading = True
+        elif kind in opened and _STARS[kind][1].match(markup, place):
+            start = opened.pop(kind)
+            spans[start:] = map(_emboldened, [Span(""), *spans[start + 1 :]])
         else:
-            if kind == "stars" and _OPENS_BOLD.match(markup, place):
-                bold_from = len(spans)
+            # In a quotation a single star is the quoted person's own.
+            may_open = kind == "bold" or (kind == "emphasis" and not quoted)
+            if may_open and _STARS[kind][0].match(markup, place):
+                opened[kind] = len(spans)
             style = {"code": Style.CODE, "block": Style.BLOCK}.get(kind, Style.PLAIN)
-            spans.append(Span(text, style | quoted))
+            span = Span(text, style | quoted)
+            spans.append(_emboldened(span) if in_heading else span)
     runs = groupby((span for span in spans if span.text), key=lambda span: span.style)
     return [Span(text_of(list(run)), style) for style, run in runs]
 

@@ -18,7 +18,9 @@ from bot.messages import Reply
 from prompts import literal
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
-BITS = r"* ** ` ``` $ $$ \ \( \) \[ \] { } ^ _ > \frac \sqrt \begin{x} \end{x} C: a 2 . 好。 😀"
+BITS = (
+    r"* ** ` ``` $ $$ \ \( \) \[ \] { } ^ _ > # ## \frac \sqrt \begin{x} \end{x} C: a 2 . 好。 😀"
+)
 markups = st.lists(st.sampled_from([*BITS.split(), " ", "\n", "\n> "]), max_size=60).map("".join)
 
 
@@ -66,6 +68,8 @@ def test_maths_is_readable_on_any_client(markup, text):
         r"C:\times\pi and \n and $HOME/$USER",
         "<b>&amp; [link](x) # 1 > 0 x^2",
         "**never closed, `nor this",
+        "体积=长*宽*高，a*b*c, (a+b)*c*(d), 2 * x * 3, *.txt or *.md, int *p, *q",
+        "* one\n* two\n# of apples = 3\n#12 Mei",
     ],
 )
 def test_what_is_not_markup_stays_as_it_is(text):
@@ -88,6 +92,19 @@ def test_styles():
         Span("好", Style.BOLD),
         Span("的"),
     ]
+
+
+def test_a_model_s_headings_and_emphasis_are_bold():
+    assert parse("### Step **1**: $x^2$\nIt is *not* in *King Lear*.\n# 总结") == [
+        Span("Step 1: x²", Style.BOLD),
+        Span("\nIt is "),
+        Span("not", Style.BOLD),
+        Span(" in "),
+        Span("King Lear", Style.BOLD),
+        Span(".\n"),
+        Span("总结", Style.BOLD),
+    ]
+    assert shown("**It is *very* near**") == "It is very near"
 
 
 def test_plain_text_keeps_quotations_and_buttons():
