@@ -2,6 +2,8 @@
 
 import re
 
+from prompts.language import HAN
+
 _INTRODUCED = re.compile(
     r"(?:(?:hi|hello|你好)[,，!！ ]*)?"
     r"(?:my name is|my name['’]s|call me|it['’]s|i['’]?m|i am"
@@ -15,7 +17,8 @@ _NOT_NAMES = frozenset(
     hello help here hey hi history homework how i in is it lonely lost math maths me morning my
     nervous new no not of ok okay physics please quiz ready sad scared science solve sorry start
     stressed stuck teach tell test thank thanks the this tired to upset what whats when where
-    which who why worried yes you""".split()
+    which who why worried yes you
+    cool dunno hiya hmm huh idk lol nope sure wait yeah yep""".split()
 )
 # The commonest surnames, and the prefixes of pet names.
 _FIRST_CHARACTERS = (
@@ -30,9 +33,10 @@ def name_in(text: str) -> str | None:
     text = text.strip().rstrip(".!。！")
     introduced = _INTRODUCED.fullmatch(text)
     name = introduced[1] if introduced else text
-    if _HAN_NAME.search(name):
+    if HAN.search(name):
         plausible = introduced or name[0] in _FIRST_CHARACTERS
         is_name = plausible and _HAN_NAME.fullmatch(name) and not _NOT_IN_HAN_NAMES.search(name)
         return name if is_name else None
     words = re.sub("['’]", "", name.lower()).split()
-    return name if _LATIN_NAME.fullmatch(name) and _NOT_NAMES.isdisjoint(words) else None
+    is_name = len(name) > 1 and _LATIN_NAME.fullmatch(name) and _NOT_NAMES.isdisjoint(words)
+    return name if is_name else None

@@ -68,6 +68,7 @@ async def test_her_first_question_is_not_held_up_or_taken_for_her_name(school):
         ("王小明", "王小明"),
         *[(text, None) for text in ("hi", "I'm stuck", "what is pi", "27", "你好", "光合作用")],
         *[(text, None) for text in ("我是学生", "方程怎么解", "help me", "Mei?")],
+        *[(text, None) for text in ("好", "嗯", "x", "yeah", "idk")],
     ],
 )
 def test_names_are_told_from_questions(text, name):
