@@ -11,7 +11,6 @@ from importlib import import_module
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
-from filelock import FileLock, Timeout
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import Connection, select
 
@@ -23,6 +22,7 @@ from bot.services import Services, open_services, warm_up
 from bot.settings import Settings
 from bot.store import inbox, outbox
 from bot.store.database import StoreError
+from bot.store.sole_use import sole_use
 from model.errors import MenoError
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,8 @@ async def running(services: Services, listener: socket.socket) -> AsyncIterator[
 
             dispatch = SharedDispatcher(post, url.get_secret_value()).run
         else:
-            stack.enter_context(_only_server(services.settings))
+            fix = "For several workers, set MENO_DATABASE_URL to PostgreSQL."
+            stack.enter_context(sole_use(services.settings.home, fix))
             dispatch = LocalDispatcher(post).run
         await asyncio.to_thread(warm_up, services.toolkit)
         for channel in services.channels.values():
@@ -121,16 +122,3 @@ def _listening(settings: Settings) -> socket.socket:
             f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
             "Change MENO_HOST or MENO_PORT."
         ) from None
-
-
-@contextmanager
-def _only_server(settings: Settings) -> Iterator[None]:
-    try:
-        held = FileLock(settings.home / "serve.lock").acquire(timeout=3)
-    except Timeout:
-        raise MenoError(
-            f"Another `meno serve` is using {settings.home}. "
-            "For several workers, set MENO_DATABASE_URL to PostgreSQL."
-        ) from None
-    with held:
-        yield

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from shutil import copyfile
 
@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Table, delete, func, insert, select, text
 
 from bot.store.database import Database, StoreError, sqlite_engine
 from bot.store.schema import stored_revision
+from bot.store.sole_use import sole_use
 from bot.store.tables import metadata
 from model.errors import MenoError
 
@@ -23,7 +24,8 @@ def back_up(database: Database, path: Path) -> int:
     if not path.parent.is_dir():
         raise MenoError(f"There is no folder {path.parent}. Make it, or name another file.")
     with _scratch_file(path.parent) as scratch:
-        with closing(Database(sqlite_engine(scratch))) as copy:
+        fix = f"Check that there is room for {path}."
+        with closing(Database(sqlite_engine(scratch), fix)) as copy:
             copy.upgrade()
             with database.snapshot() as source, copy.writing() as target:
                 rows = _copy_tables(source, target)
@@ -33,7 +35,7 @@ def back_up(database: Database, path: Path) -> int:
 
 def restore(database: Database, path: Path, *, replace: bool) -> int:
     """All in one transaction, so a failure leaves the present data as it was."""
-    with _scratch_file(None) as scratch:
+    with _unserved(database), _scratch_file(None) as scratch:
         # An older backup is migrated, which must not change the original.
         copyfile(path, scratch)
         with closing(Database(sqlite_engine(scratch))) as backup:
@@ -47,6 +49,12 @@ def restore(database: Database, path: Path, *, replace: bool) -> int:
                 for table in reversed(metadata.sorted_tables):
                     target.execute(delete(table))
                 return _copy_tables(source, target)
+
+
+def _unserved(database: Database) -> AbstractContextManager[None]:
+    if not database.is_sqlite:
+        return nullcontext()
+    return sole_use(Path(str(database.engine.url.database)).parent, "Stop it before a restore.")
 
 
 def _check_whole(backup: Database, path: Path) -> None:

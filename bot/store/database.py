@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
 from bot.settings import Settings
 from bot.store.group_commit import WaitingWrites
@@ -30,6 +30,8 @@ _SQLITE_PRAGMAS = (
     "secure_delete = ON",
 )
 _THREADS = 4
+_SQLITE_FIX = "Check that the disk is not full and that MENO_HOME is writable."
+_POSTGRES_FIX = "Check MENO_DATABASE_URL."
 
 
 class StoreError(MenoError):
@@ -37,8 +39,9 @@ class StoreError(MenoError):
 
 
 class Database:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, fix: str = _SQLITE_FIX) -> None:
         self.engine = engine
+        self._fix = fix
         self.is_sqlite = engine.dialect.name == "sqlite"
         self._readers = ThreadPoolExecutor(_THREADS, "store-read")
         self._writers = ThreadPoolExecutor(1 if self.is_sqlite else _THREADS, "store-write")
@@ -48,9 +51,10 @@ class Database:
     @contextmanager
     def open(cls, settings: Settings) -> Iterator[Self]:
         url = settings.database_url
-        database = cls(
-            postgres_engine(url.get_secret_value()) if url else sqlite_engine(_home_file(settings))
-        )
+        if url:
+            database = cls(postgres_engine(url.get_secret_value()), _POSTGRES_FIX)
+        else:
+            database = cls(sqlite_engine(_home_file(settings)))
         try:
             database.upgrade()
             yield database
@@ -58,11 +62,15 @@ class Database:
             database.close()
 
     def upgrade(self) -> None:
-        with self.reading() as tx:
-            if stored_revision(tx) == revisions()[-1]:
-                return
-        with self.writing() as tx:
-            migrate(tx)
+        try:
+            with self.reading() as tx:
+                if stored_revision(tx) == revisions()[-1]:
+                    return
+            with self.writing() as tx:
+                migrate(tx)
+        except DatabaseError as error:
+            # An unknown option in the address, a read-only server, or a role without rights.
+            raise self._unusable(error) from error
 
     def close(self) -> None:
         self._readers.shutdown()
@@ -134,13 +142,11 @@ class Database:
             # Its other subclasses are faults in a query, not in the database.
             if type(error) is not DatabaseError and not isinstance(error, OperationalError):
                 raise
-            cause = str(error.orig).splitlines()[0]
-            if self.is_sqlite:
-                raise StoreError(
-                    f"Cannot use {self.engine.url.database}: {cause}. "
-                    "Check that the disk is not full and that MENO_HOME is writable."
-                ) from error
-            raise StoreError(f"Cannot use PostgreSQL: {cause}. Check MENO_DATABASE_URL.") from error
+            raise self._unusable(error) from error
+
+    def _unusable(self, error: DatabaseError) -> StoreError:
+        name = self.engine.url.database if self.is_sqlite else "PostgreSQL"
+        return StoreError(f"Cannot use {name}: {str(error.orig).splitlines()[0]}. {self._fix}")
 
 
 def upsert(tx: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
@@ -172,6 +178,10 @@ def postgres_engine(url: str) -> Engine:
         )
     except ImportError:
         raise MenoError("PostgreSQL needs an extra: pip install '.[postgres]'.") from None
+    except (ArgumentError, ValueError):
+        raise MenoError(
+            "MENO_DATABASE_URL is not valid. Write it as postgresql://USER:PASSWORD@HOST:5432/NAME."
+        ) from None
 
 
 def _home_file(settings: Settings) -> Path:

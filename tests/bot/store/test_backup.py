@@ -4,12 +4,14 @@ import pytest
 from sqlalchemy import select
 
 from bot.settings import Settings
+from bot.store import sole_use
 from bot.store.backup import back_up, restore
 from bot.store.database import Database
 from bot.store.tables import metadata
 from bot.store.tables.delivery import inbox
 from bot.store.tables.school import transcript
 from model.errors import MenoError
+from tests.fakes.server import serving
 
 
 def contents(database):
@@ -96,6 +98,16 @@ def test_a_backup_replaces_an_earlier_one_and_needs_its_folder(either_database, 
 
         with pytest.raises(MenoError, match="no folder"):
             back_up(database, tmp_path / "missing" / "nightly")
+
+
+async def test_a_restore_waits_for_the_server_to_be_stopped(
+    database, settings, toolkit, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sole_use, "WAIT_SECONDS", 0)
+    back_up(database, tmp_path / "copy")
+    async with serving(settings, toolkit):
+        with pytest.raises(MenoError, match="Stop it before a restore"):
+            restore(database, tmp_path / "copy", replace=True)
 
 
 def test_a_backup_never_overwrites_the_live_database(database, settings):

@@ -32,6 +32,17 @@ def test_a_home_that_cannot_be_made_is_named(tmp_path):
         pass
 
 
+@pytest.mark.parametrize(
+    "option", ["port=hunter2", "ssl=on", "options=-cdefault_transaction_read_only%3Don"]
+)
+def test_an_unusable_postgresql_address_is_named(postgres_url, option):
+    settings = Settings(database_url=f"{postgres_url}{'&' if '?' in postgres_url else '?'}{option}")
+
+    with pytest.raises(MenoError, match="MENO_DATABASE_URL") as raised, Database.open(settings):
+        pass
+    assert "hunter2" not in str(raised.value)
+
+
 async def test_a_full_disk_is_named_and_nothing_stored_is_lost(school):
     li, mei = await school.with_class()
     engine = school.database.engine
