@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
@@ -144,11 +144,18 @@ def load_settings() -> Settings:
         return Settings()
     except UnicodeDecodeError:
         raise MenoError("The .env file is not UTF-8 text. Save it as UTF-8.") from None
+    except ZoneInfoNotFoundError:
+        raise MenoError(
+            "The machine's time zone (TZ) has no known name. "
+            "Set MENO_TIMEZONE to one such as Europe/London or Asia/Shanghai."
+        ) from None
     except ValidationError as error:
         problem = error.errors(include_input=False)[0]
         reason = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "bool_parsing":
             reason = "it must be on or off"
+        if problem["type"] == "zoneinfo_str":
+            reason = "it must name a timezone, such as Europe/London or Asia/Shanghai"
         name = f"MENO_{str(problem['loc'][0]).upper()} is not valid: " if problem["loc"] else ""
         raise MenoError(f"{name}{reason}.") from None
 

@@ -34,7 +34,9 @@ class Terminal(Channel):
     def incoming(
         self, user: str, text: str = "", file: Path | None = None, *, teacher: bool = False
     ) -> Incoming:
-        files = [file.expanduser().absolute()] if file else []
+        # In "~$essay.docx" the tilde names nobody's home.
+        is_in_home = file and file.parts[:1] == ("~",)
+        files = [(file.expanduser() if is_in_home else file).absolute()] if file else []
         return Incoming(
             id=uuid.uuid4().hex,
             address=Address(channel=self.name, chat=user),

@@ -49,7 +49,7 @@ async def _take_turn(terminal: Terminal, raw: bytes, user: str) -> dict[str, obj
         return _describe(terminal, caller, [*late, *caller.messages.values()])
     except ValidationError as error:
         problem = f"That line is not a message: {first_problem(error)}."
-    except ValueError:
+    except (ValueError, RecursionError):
         problem = 'That line is not JSON in UTF-8. Send {"user": "mei", "text": "..."}.'
     except StoreError as error:
         problem = str(error)

@@ -1,6 +1,7 @@
 """`meno chat` for a person: a prompt that takes pasted essays, and replies that stream."""
 
 import asyncio
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,7 @@ from model.errors import ModelUnavailable
 from prompts import phrase
 
 _LEAVE = {"/quit", "/exit", "/退出"}
+_FILE = re.compile(r"(?<!\S)/file (.+)")
 
 
 async def chat_at_prompt(settings: Settings, user: str, *, teacher: bool) -> None:
@@ -50,8 +52,9 @@ async def chat_at_prompt(settings: Settings, user: str, *, teacher: bool) -> Non
 
 
 def _text_and_file(typed: str) -> tuple[str, Path | None]:
-    text, is_file, path = typed.partition("/file ")
-    return (text.strip(), Path(path.strip().strip("'\""))) if is_file else (typed, None)
+    if named := _FILE.search(typed):
+        return typed[: named.start()].strip(), Path(named[1].strip().strip("'\""))
+    return typed, None
 
 
 async def _take_turn(terminal: Terminal, console: Console, message: Incoming) -> None:

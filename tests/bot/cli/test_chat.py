@@ -42,9 +42,9 @@ def test_a_lesson_goes_on_after_she_quits_and_bad_input_costs_her_nothing(model)
         {"user": "mei", "text": " "},
         {"user": "mei", "text": "x" * 1_000_000},
         {"user": "mei", "text": "\ud83d\x00"},
-        {"user": "mei", "file": "missing.pdf"},
+        {"user": "mei", "file": "~$missing.pdf"},
         {"user": "mei", "text": "hi", "role": "king"},
-        b"not json",
+        b"[" * 100_000,
         b"\xff",
         {"user": "mei", "text": "/export"},
     )
@@ -73,12 +73,15 @@ def test_with_the_model_down_a_turn_ends_at_once_and_doctor_says_why(model):
     assert b"ok   database" in examined.stdout
 
 
-def test_a_bad_setting_is_one_line():
-    done = meno("chat", MENO_PORT="eighty")
+@pytest.mark.parametrize(
+    ("setting", "name"), [({"MENO_PORT": "eighty"}, b"MENO_PORT"), ({"TZ": "CST-8"}, b"TIMEZONE")]
+)
+def test_a_bad_setting_is_one_line(setting, name):
+    done = meno("chat", **setting)
 
     assert done.returncode == 1
     assert done.stderr.count(b"\n") == 1
-    assert b"MENO_PORT" in done.stderr
+    assert name in done.stderr
 
 
 def test_help_imports_nothing_heavy():
