@@ -1,14 +1,15 @@
 """A platform's fake, with a thread and an event loop of its own, so that Meno cannot stall it."""
 
 import asyncio
-import threading
 import time
 
 import aiohttp
 from aiohttp import web
 
+from tests.fakes.own_loop import OwnLoop
 
-class Loopback:
+
+class Loopback(OwnLoop):
     def __init__(self, meno_url, speed=1):
         self.meno_url, self.speed = meno_url, speed
         self.refused = []
@@ -67,19 +68,6 @@ class Loopback:
                 await asyncio.gather(*self._tasks)
 
         await self.inside(wait())
-
-    def __enter__(self):
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._thread.start()
-        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
-        return self
-
-    def __exit__(self, *error):
-        asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
 
     async def _start(self):
         async def handle(request):
