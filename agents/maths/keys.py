@@ -13,7 +13,7 @@ from agents.maths.units import Unit, unit_asked, unit_named
 
 _CHOICE = re.compile(r"\(?([A-Fa-f])\)?[.。]?|\(?([A-F])[).、]\s*\S.*", re.DOTALL)
 _OPENS_WITH_NUMBER = re.compile(r"(?:about |approximately |[大]?约|[a-z] ?= ?)?[-(√π\d]", re.I)
-_ASKS_PERCENTAGE = re.compile(r"percent|%|百分|率", re.IGNORECASE)
+_ASKS_PERCENTAGE = re.compile(r"percent|\brate\b|%|百分|率", re.IGNORECASE)
 _SCALE = re.compile(r"万|亿|thousand|million|billion", re.IGNORECASE)
 _IN_ANY_ORDER = re.compile(r"\bor\b|\band\b|[或和]|^[^(:]*,")
 _MOST_UNIT_WORDS = 3

@@ -37,6 +37,8 @@ def mark(text: str, key: Key) -> Mark:
         return Mark.SEVERAL if len(chosen) > 1 else _right_if(chosen == {key.choice})
     if key.wordings:
         return _mark_words(text, key)
+    if "many dozen" in key.problem.question:
+        text = text.replace(" dozen", "")
     said = stated_answer(text, key.problem, key.unknowns, len(key.parts))
     if not any(part.expression.unknowns for part in key.parts):
         # 5x = 2x + 21 is a step towards a number, not an answer.

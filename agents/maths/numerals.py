@@ -118,8 +118,10 @@ def _english(match: re.Match[str]) -> str:
 
 def _part(match: re.Match[str]) -> str:
     count, part, plural = match.groups()
-    if count.endswith("0") and not plural and _PARTS[part.lower()] < 10:
-        return f"{int(count) + _PARTS[part.lower()]}th"  # As in "the twenty-seventh".
+    if not plural and count.isdigit() and count != "1":
+        # "The twenty-seventh" is a place, and "49 fourth graders" are pupils.
+        is_place = "-" in match[0] and count.endswith("0") and _PARTS[part.lower()] < 10
+        return f"{int(count) + _PARTS[part.lower()]}th" if is_place else match[0]
     if part.lower() == "quarter" and plural and count != "3":
         return match[0]  # Coins.
     return f"{count if count.isdigit() else 1}/{_PARTS[part.lower()]}"

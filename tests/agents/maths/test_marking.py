@@ -40,6 +40,8 @@ CASES = {
     ("Solve x + y = 7, x - y = 1", "x = 4, y = 3"): {"right": ["y=3, x=4"], "wrong": ["x=3, y=4"]},
     ("Solve 2x + 3 = 11", "4"): {"right": ["x = 4. Check: 2*4 + 3 = 11"], "no_answer": ["2x = 8"]},
     ("Solve 5x - 7 = 2x + 14", "x = 7"): {"no_answer": ["5x = 2x + 21"]},
+    ("How many dozens?", "7"): {"right": ["7 dozen"], "wrong": ["84"]},
+    ("How many boys?", "49"): {"right": ["49 fourth graders"]},
     ("Write the ratio.", "3:4"): {"right": ["3 : 4"], "wrong": ["4:3"]},
     ("Write the perimeter.", "2x + 2"): {"right": ["2(x+1)", "2+2x"], "wrong": ["2x+1", "2y+2"]},
     ("Expand (x+1)^2", "x^2+2x+1"): {"right": ["1 + 2x + x²"], "unfinished": ["(x+1)(x+1)"]},
