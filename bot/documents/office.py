@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
+from bot.documents.notation import equation_text, join_runs
 from bot.documents.section import (
     MAX_FILE_BYTES,
     MAX_TEXT_BYTES,
@@ -27,6 +28,9 @@ _MARKUP_PARTS = (".xml", ".rels")
 _HEADING_STYLE = re.compile(r"heading|title|标题", re.IGNORECASE)
 # Text that was deleted or moved under Track Changes, and a text box's second copy.
 _SHOWN = "[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback'])]"
+# Teachers hide a worksheet's answers this way.
+_NOT_HIDDEN = "[not(w:rPr/w:vanish[not(@w:val = '0' or @w:val = 'false')])]"
+_RUNS = f".//*[self::w:r or self::m:oMath][not(ancestor::m:oMath)]{_SHOWN}{_NOT_HIDDEN}"
 
 
 @contextmanager
@@ -78,13 +82,15 @@ def _word_paragraph(block: Any, heading_styles: set[str]) -> Paragraph:
 def _word_text(paragraph: Any) -> str:
     """python-docx's own `text` leaves out tracked insertions, form fields and equations."""
     depth = len(paragraph.xpath("ancestor-or-self::w:p"))
-    runs = paragraph.xpath(f".//*[self::w:r or self::m:t][count(ancestor::w:p) = {depth}]{_SHOWN}")
-    return "".join(f"^{run.text}" if _is_raised(run) else run.text or "" for run in runs)
+    runs = paragraph.xpath(f"{_RUNS}[count(ancestor::w:p) = {depth}]")
+    return join_runs(map(_word_run, runs))
 
 
-def _is_raised(run: Any) -> bool:
-    raised = run.find("{*}rPr/{*}vertAlign")
-    return raised is not None and "superscript" in raised.values() and not run.text.isalpha()
+def _word_run(run: Any) -> tuple[str, bool]:
+    if run.tag.endswith("}oMath"):
+        return equation_text(run), False
+    placing = run.find("{*}rPr/{*}vertAlign")
+    return run.text, placing is not None and "superscript" in placing.values()
 
 
 def read_slides(name: str, data: bytes) -> Sections:
@@ -94,17 +100,34 @@ def read_slides(name: str, data: bytes) -> Sections:
     with office_file(name, data) as file:
         for number, slide in enumerate(pptx.Presentation(file).slides, start=1):
             if slide.element.get("show") not in {"0", "false"}:
-                yield Section(f"slide {number}", join_paragraphs(_shape_texts(slide.shapes)))
+                texts = _slide_texts(slide.element, slide.part)
+                yield Section(f"slide {number}", join_paragraphs(texts))
 
 
-def _shape_texts(shapes: Iterable[Any]) -> Iterator[str]:
-    for shape in shapes:
-        if shape.has_text_frame:
-            yield from (one_line(paragraph.text) for paragraph in shape.text_frame.paragraphs)
-        elif getattr(shape, "has_table", False):
-            yield from (_table_row(cell.text for cell in row.cells) for row in shape.table.rows)
-        else:
-            yield from _shape_texts(getattr(shape, "shapes", ()))
+def _slide_texts(element: Any, slide_part: Any) -> Iterator[str]:
+    """python-pptx's own shapes leave out SmartArt, and every text box that holds an equation."""
+    from pptx.oxml import parse_xml
+
+    for child in element.iterchildren("{*}*"):
+        match child.tag.partition("}")[2]:
+            case "p":
+                yield one_line(join_runs(map(_slide_run, child.iterchildren("{*}*"))))
+            case "tr":
+                yield _table_row(" ".join(_slide_texts(cell, slide_part)) for cell in child)
+            case "relIds":
+                (link,) = (value for key, value in child.items() if key.endswith("}dm"))
+                diagram = parse_xml(slide_part.related_part(link).blob)
+                yield from _slide_texts(diagram, slide_part)
+            case kind if kind != "Fallback":
+                yield from _slide_texts(child, slide_part)
+
+
+def _slide_run(run: Any) -> tuple[str, bool]:
+    if run.tag.endswith("}m"):
+        return equation_text(run), False
+    style = run.find("{*}rPr")
+    is_raised = style is not None and float(style.get("baseline", "0").rstrip("%")) > 0
+    return " " if run.tag.endswith("}br") else run.findtext("{*}t", ""), is_raised
 
 
 def _table_row(cells: Iterable[str]) -> str:

@@ -15,6 +15,7 @@ from typing import BinaryIO
 import pypdfium2 as pdfium
 
 from bot.documents.layout import SOFT_HYPHEN, Line, paragraphs_of
+from bot.documents.notation import join_runs
 from bot.documents.section import Section, UnreadableFile, join_paragraphs, one_line
 
 MAX_PAGES = 5000
@@ -27,6 +28,7 @@ FEWEST_CHARACTERS = 50
 
 # PDFium marks a word broken across lines with \x02, and puts no line break after it.
 _LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
+_MAY_BE_A_POWER = re.compile(r"(?<=\S)[-−–+\d]")
 # Ligatures, and the radicals that many Chinese PDFs hold in place of the characters they look like.
 _LOOK_ALIKE = re.compile(r"[\ufb00-\ufb06\u2f00-\u2fdf]")
 
@@ -60,13 +62,53 @@ def _page_text(page: pdfium.PdfPage) -> str:
 def _typeset_lines(layer: pdfium.PdfTextPage) -> Iterator[Line]:
     codes = (pdfium.raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars()))
     characters = "".join(chr(min(code, sys.maxunicode)) for code in codes)
-    for line in _LINE.finditer(characters):
-        text = line[0].rstrip()
-        left, bottom, _, top = layer.get_charbox(line.start(), loose=True)
-        right = layer.get_charbox(line.start() + len(text) - 1, loose=True)[2]
+    for start, end in _line_spans(layer, characters):
+        left, bottom, _, top = layer.get_charbox(start, loose=True)
+        right = layer.get_charbox(end - 1, loose=True)[2]
+        text = join_runs(_runs(layer, start, characters[start:end])).replace("\r\n", "")
         # A character beyond the first plane, such as an italic x, comes as two halves.
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         yield Line(text.replace("\x02", SOFT_HYPHEN), left, right, -top, -bottom)
+
+
+def _line_spans(layer: pdfium.PdfTextPage, characters: str) -> list[tuple[int, int]]:
+    """PDFium breaks a line where its text comes back down from a power; that is undone."""
+    spans: list[tuple[int, int]] = []
+    for piece in _LINE.finditer(characters):
+        start = piece.start()
+        if spans and _carries_on(layer, start, spans[-1][1] - 1):
+            start, _ = spans.pop()
+        spans.append((start, piece.start() + len(piece[0].rstrip())))
+    return spans
+
+
+def _carries_on(layer: pdfium.PdfTextPage, index: int, previous: int) -> bool:
+    left, bottom, _, top = layer.get_charbox(index, loose=True)
+    last_left, last_bottom, last_right, _ = layer.get_charbox(previous, loose=True)
+    return bool(bottom < last_bottom < top and last_left < left < last_right + (top - bottom))
+
+
+def _runs(layer: pdfium.PdfTextPage, start: int, line: str) -> Iterator[tuple[str, bool]]:
+    """The line's text, parted where figures are set small and high."""
+    done = 0
+    for found in _MAY_BE_A_POWER.finditer(line):
+        first = end = found.start()
+        while (
+            done < first and end < len(line) and _is_raised(layer, start + end, start + first - 1)
+        ):
+            end += 1
+        if end > first:
+            yield from ((line[done:first], False), (line[first:end], True))
+            done = end
+    yield line[done:], False
+
+
+def _is_raised(layer: pdfium.PdfTextPage, index: int, beside: int) -> bool:
+    left, bottom, _, top = layer.get_charbox(index, loose=True)
+    base_left, base_bottom, _, base_top = layer.get_charbox(beside, loose=True)
+    height = base_top - base_bottom
+    is_small = 0 < top - bottom < 0.9 * height
+    return bool(is_small and left > base_left and bottom - base_bottom > 0.25 * height)
 
 
 def _is_mostly_picture(page: pdfium.PdfPage) -> bool:

@@ -14,6 +14,7 @@ from datetime import datetime, time
 from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import PurePath
+from typing import Any
 
 from bot.documents.office import office_file
 from bot.documents.section import MAX_TEXT_BYTES, UnreadableFile, decode, one_line, visible
@@ -32,6 +33,7 @@ _Grid = list[tuple[int, list[str]]]
 _REMARK = re.compile(r"\([^()]*\)")
 _SUMMARY = {"total", "sum", "average", "mean", "合计", "总计", "平均", "平均分"}
 _PROSE = re.compile(r"(?: \S{1,30}){4}|[\u3400-\u9fff]{9}|[，。]|[a-z]{4}\.$")
+_SHORT_DEFINITION = re.compile(r"\S+ \S+ \S|[\u3400-\u9fff]{5}")
 
 
 @dataclass(frozen=True)
@@ -107,8 +109,7 @@ def _end_of_records(grid: _Grid) -> int:
 
 def _rows(grid: _Grid, columns: Columns, sheet: str) -> Iterator[Row]:
     (_, header), *body = grid
-    # A glossary often has no header, and starts at once with a term and its definition.
-    if not columns.keys() & _names(header, columns) and any(map(_PROSE.search, header)):
+    if not columns.keys() & _names(header, columns) and _is_an_entry(header):
         header, body = [], grid
     width = max(len(cells) for _, cells in grid)
     names = _names(header + [""] * (width - len(header)), columns)
@@ -116,6 +117,12 @@ def _rows(grid: _Grid, columns: Columns, sheet: str) -> Iterator[Row]:
     for number, cells in body:
         if cells != header:
             yield Row(number, blank | dict(zip(names, cells, strict=False)), sheet)
+
+
+def _is_an_entry(cells: Sequence[str]) -> bool:
+    """A glossary often has no header, and starts at once with a term and its definition."""
+    is_defined = len(cells) == 2 and _SHORT_DEFINITION.match(cells[1]) is not None
+    return is_defined or any(map(_PROSE.search, cells))
 
 
 def _names(header: Sequence[str], columns: Columns) -> list[str]:
@@ -208,8 +215,16 @@ def _workbook(name: str, data: bytes) -> dict[str, _Grid]:
             if sheet.sheet_state == "visible":
                 # Some programs declare a size that is not the sheet's own.
                 sheet.reset_dimensions()
-                sheets[sheet.title] = _grid(name, enumerate(sheet.values, start=1))
+                rows = (map(_as_shown, row) for row in sheet.rows)
+                sheets[sheet.title] = _grid(name, enumerate(rows, start=1))
         return sheets
+
+
+def _as_shown(cell: Any) -> object:
+    """A workbook keeps 78% as 0.78. A per cent sign in quotes is only a label."""
+    if type(cell.value) in (int, float) and re.search("[0#]%", cell.number_format):
+        return f"{cell.value * 100:.12g}%"
+    return cell.value
 
 
 def _json_lines(name: str, data: bytes) -> dict[str, _Grid]:

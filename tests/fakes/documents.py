@@ -1,6 +1,8 @@
 """Small files of each kind, made in memory."""
 
+import re
 from io import BytesIO
+from itertools import cycle
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -12,7 +14,7 @@ def _saved(document, *args, **options):
 
 
 def pdf(*pages, catalog="", trailer=""):
-    """A page is its lines of ASCII text. An empty line is a gap."""
+    """A page is its lines of ASCII text. An empty line is a gap, and {8} is set raised."""
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
@@ -20,7 +22,7 @@ def pdf(*pages, catalog="", trailer=""):
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     ]
     for page in pages:
-        shown = " ".join(f"<{line.encode('ascii', 'replace').hex()}> Tj T*" for line in page)
+        shown = " ".join(f"{_typeset(line)} T*" for line in page)
         content = f"BT /F1 11 Tf 14 TL 50 790 Td {shown} ET"
         objects += [
             "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] "
@@ -36,6 +38,13 @@ def pdf(*pages, catalog="", trailer=""):
         f"{body}xref\n0 {size}\n0000000000 65535 f \n{places}"
         f"trailer\n<< /Size {size} /Root 1 0 R {trailer} >>\nstartxref\n{len(body)}\n%%EOF"
     ).encode()
+
+
+def _typeset(line):
+    runs = zip(re.split(r"\{(.*?)\}", line), cycle(["11 Tf 0", "7 Tf 4.5"]), strict=False)
+    return " ".join(
+        f"/F1 {font} Ts <{run.encode('ascii', 'replace').hex()}> Tj" for run, font in runs
+    )
 
 
 def encrypted_pdf():
@@ -61,7 +70,7 @@ def word(write):
     return _saved(document)
 
 
-def slides(*texts, hidden=()):
+def slides(*texts, hidden=(), edit=None):
     import pptx
 
     deck = pptx.Presentation()
@@ -71,6 +80,8 @@ def slides(*texts, hidden=()):
         slide.notes_slide.notes_text_frame.text = "For the teacher's eyes."
         if number in hidden:
             slide.element.set("show", "0")
+        if edit:
+            edit(slide)
     return _saved(deck)
 
 

@@ -90,11 +90,34 @@ def test_markdown_is_cut_at_headings_but_not_at_comments_in_code():
 def test_html_keeps_only_what_a_reader_sees():
     page = (
         "<title>T</title><script>x()</script><nav>Home</nav><h2>Heat &amp; work</h2>"
+        "<p hidden>Answer: <b>27</b></p><div style='Display: none'><p>Key</p></div>"
         "<p>About 10<sup>3</sup>\n  joules.<table><tr><td>ice</td><td>0</td></table>"
     )
     assert sections("a.html", page) == [
         Section("Heat & work", "Heat & work\n\nAbout 10^3 joules.\n\nice | 0")
     ]
+
+
+def test_html_keeps_a_heading_and_a_row_whole_even_in_a_table_that_lays_out_the_page():
+    rows = "<table><tr><td><p>Iron</p></td><td><p>Fe</p></td></tr></table>"
+    page = f"<table><tr><td><h2><div>Metals</div>and<br>ores</h2><p>A</p><p>B</p>{rows}</table>"
+    assert sections("a.html", page) == [
+        Section("Metals and ores", "Metals and ores\n\nA\n\nB\n\nIron | Fe")
+    ]
+
+
+def test_markdown_leaves_out_front_matter_and_comments_but_not_code():
+    text = "---\ntitle: Cells\n---\nHow many? <!-- 27 --> Write `<!-- so -->` or `<br>`."
+    assert sections("a.md", text) == [Section("", "How many? Write <!-- so --> or <br>.")]
+
+
+def test_word_leaves_out_hidden_text():
+    def write(document):
+        paragraph = document.add_paragraph()
+        paragraph.add_run("What is 3 × 9?").font.hidden = False
+        paragraph.add_run(" Answer: 27").font.hidden = True
+
+    assert read_text("sheet.docx", word(write), 100) == "What is 3 × 9?"
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
 import csv
 import gzip
 from datetime import date
-from io import StringIO
+from io import BytesIO, StringIO
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from bot.documents import UnreadableFile, read_table
 from tests.fakes.documents import workbook
@@ -50,6 +51,29 @@ def test_a_workbook_gives_the_rows_of_each_sheet_that_has_the_columns():
     assert (
         row.cells.items() >= {"id": "12", "score": "4", "Due": "2027-03-01", "comment": ""}.items()
     )
+
+
+def test_a_percentage_is_read_as_the_sheet_shows_it():
+    book, file = Workbook(), BytesIO()
+    for row in [("id", "score"), ("a", 0.07), ("b", 1), ("c", 85)]:
+        book.active.append(row)
+    for place, shown in {"B2": "0.0%", "B3": "0%", "B4": '0"%"'}.items():
+        book.active[place].number_format = shown
+    book.save(file)
+
+    assert [score for *_, score in marks("a.xlsx", file.getvalue())] == ["7%", "100%", "85"]
+
+
+@pytest.mark.parametrize(
+    ("table", "rows"),
+    [
+        ("Inertia,resistance to change\nMass,amount of matter", 2),
+        ("惯性,保持运动状态\n质量,物质的多少", 2),
+        ("Country,Capital city\nPeru,Lima", 1),
+    ],
+)
+def test_a_short_definition_is_not_taken_for_a_header(table, rows):
+    assert len(read_table("a.csv", table.encode())) == rows
 
 
 @settings(derandomize=True, deadline=None)
