@@ -40,7 +40,8 @@ class Librarian:
         self._class_ids = [] if self._class_id is None else [self._class_id]
 
     def add(self, paths: Sequence[Path]) -> None:
-        files = files_in(paths)
+        shelved = {each.name for each in self._documents() if each.class_id == self._class_id}
+        files = files_in(paths, shelved)
         if not files:
             raise MenoError(f"There are no files in {', '.join(map(str, paths))}.")
         refused = 0

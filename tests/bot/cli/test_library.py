@@ -77,6 +77,15 @@ def test_a_class_has_its_own_material_beside_the_schools(database):
     assert sources("When is the trip?", "--class", "7B") == ["rules.txt"]
 
 
+def test_a_file_that_is_added_again_alone_replaces_itself():
+    write({"course/a/notes.txt": "The fair is in May.", "course/b/notes.txt": "Ice floats."})
+    meno("library", "add", "course")
+    write({"course/a/notes.txt": "The fair is in June."})
+
+    assert "Replaced a/notes.txt" in meno("library", "add", "course/a/notes.txt").stdout
+    assert sources("When is the fair?") == ["a/notes.txt", "b/notes.txt"]
+
+
 def test_reindexing_brings_back_search_by_meaning(database):
     write({"rivers.txt": "The Nile flows north through Egypt."})
     meno("library", "add", "rivers.txt")
