@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from agents.maths.problem import Problem
 from prompts import Language, phrase
 
+# How much of each set problem a list of them shows.
+LISTED_CHARACTERS = 160
+
 
 def variants(key: str, language: Language, /, **values: object) -> list[str]:
     """A phrase with one wording a line."""

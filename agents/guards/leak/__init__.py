@@ -7,7 +7,7 @@ from agents.guards.leak.mentions import (
     gives_verdict,
     new_results,
     states_answer,
-    without_her_quotations,
+    without_quotations,
 )
 from agents.guards.leak.subject import Subject
 from agents.lessons.hints import general_hints, least_used
@@ -65,7 +65,9 @@ def _given_away(
     earlier = [past.pupil for past in turn.conversation.history]
     hers = [turn.text, *([lesson.problem, *lesson.said] if lesson else earlier)]
     if turn.switches.socrates:
-        text = without_her_quotations(text, hers)
+        text = without_quotations(
+            text, [*hers, *(lock.problem for lock in turn.locks if lock.hers)]
+        )
     for secret in secrets:
         subject = Subject(secret.problem, turn, lesson, secret.taught)
         if (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from agents.guards.leak.references import OPEN_QUESTION, Mention, Table
+from agents.lessons.hints import LISTED_CHARACTERS
 from agents.maths.expressions import Expression, same
 from agents.maths.keys import Key, Part
 from agents.maths.marking import is_near
@@ -20,6 +21,7 @@ _VERDICT = re.compile(
     r"|正确|[答做算不]对|[答做算没]错|[对错]了|是的",
     re.IGNORECASE,
 )
+_QUOTING = re.compile(r"^(?:>|\d\.) (.*)", re.MULTILINE)
 _RIDDLES = [
     (re.compile(r"(?<![\d.])(\d{1,15}) (?:more|greater) than (\d{1,15})"), r"\2 + \1"),
     (re.compile(r"(?<![\d.])(\d{1,15}) (?:less|fewer) than (\d{1,15})"), r"\2 - \1"),
@@ -56,17 +58,14 @@ def gives_verdict(text: str) -> bool:
     return any(_VERDICT.search(sentence.text) for sentence in read(text))
 
 
-def without_her_quotations(text: str, hers: Sequence[str]) -> str:
-    """A lesson quotes her own lines and steps back to her, which tells her nothing."""
-    if "> " not in text:
+def without_quotations(text: str, sources: Sequence[str]) -> str:
+    """A lesson quotes whole lines and steps, hers or a problem's, which tells her nothing."""
+    if not _QUOTING.search(text):
         return text
-    lines = {line.strip() for words in hers for line in words.splitlines()}
-    lines |= {chain.shown for words in hers for chain in chains_in(words) if len(chain.sides) > 1}
-    return "\n".join(
-        line
-        for line in text.splitlines()
-        if not (line.startswith("> ") and line[2:].strip() in lines)
-    )
+    known = {line.strip() for source in sources for line in source.splitlines()}
+    known |= {" ".join(source.split())[:LISTED_CHARACTERS].strip() for source in sources}
+    known |= {c.shown for source in sources for c in chains_in(source) if len(c.sides) > 1}
+    return _QUOTING.sub(lambda line: "" if line[1].strip() in known else line[0], text)
 
 
 def _states_words(text: str, key: Key) -> bool:

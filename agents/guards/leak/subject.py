@@ -52,6 +52,10 @@ class Subject:
         if self.turn.switches.socrates and self.lesson:
             if self.taught:
                 return True
+            # On one worksheet, a problem's answer is often another's given.
+            given = read_problem(self.lesson.problem).usable
+            if key.parts and all(part.expression.value in given for part in key.parts):
+                return False
             message = f"{self.lesson.problem}\n{message}"
         if self._concerns(message) or self.is_asked_about() or _POINTS_AT_SET_WORK.search(message):
             return True

@@ -2,6 +2,7 @@
 
 import re
 
+from agents.lessons.hints import LISTED_CHARACTERS
 from agents.lessons.likeness import has_givens, is_copy, is_rewording, restates
 from agents.lessons.state import Lesson
 from agents.maths.problem import read_problem
@@ -12,13 +13,12 @@ from agents.turn import Lock, Turn
 from prompts import phrase
 
 _OFFERED = 8
-_OFFERED_CHARACTERS = 160
 _PICK = re.compile(r"(?:#|no\.? ?|problem |第)?(\d{1,2}) ?题?[.。]?", re.IGNORECASE)
 
 
 def invite(turn: Turn) -> Outcome:
     offered = _unsolved(turn)
-    problems = [" ".join(lock.problem.split())[:_OFFERED_CHARACTERS] for lock in offered]
+    problems = [" ".join(lock.problem.split())[:LISTED_CHARACTERS] for lock in offered]
     question = phrase("lesson.which_problem", turn.language)
     text = phrase("lesson.set_problems", turn.language, problems=problems) if offered else question
     buttons = [Button(str(place), f"/socratic #{place}") for place in range(1, len(offered) + 1)]

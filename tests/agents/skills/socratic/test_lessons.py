@@ -298,3 +298,12 @@ async def test_earlier_questions_are_not_taken_for_a_lesson(dialogue):
     await mei.says("Why is the sky blue?", requested="qa")
     await mei.says("what is a prism?", requested="socratic")
     assert "Which problem" in (await mei.says("", requested="socratic")).outcome.text
+
+
+async def test_one_problems_answer_may_be_anothers_given(dialogue):
+    shared = "Tom has 27 apples. He puts them equally in 9 bags. How many apples are in a bag?"
+    mei = dialogue(requested="socratic", locks=[Lock("1", TOM, "27"), Lock("2", shared, "3")])
+    offer = (await mei.says("")).outcome.text
+    assert TOM in offer and shared in offer
+    assert shared in (await mei.says("2")).outcome.text
+    assert "That's right" in (await mei.says("27 / 9 = 3")).outcome.text
