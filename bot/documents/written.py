@@ -24,7 +24,7 @@ _BLOCKS = _HEADINGS | {
 }
 _MARKS = {"td": " | ", "th": " | ", "dd": ": "}
 _HIDING_STYLE = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:).{0,5000}?\n---\s", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A---\r?\n(?=[\w-]+:)(?:[^\r\n]+\r?\n){1,100}?---\s")
 # The HTML that is honoured within a line of Markdown, as it looks once escaped. Code keeps it.
 _INLINE_HTML = re.compile(
     r"(?P<code><code[^<]*)|&lt;(?P<tag>/?su[bp]|br ?/?|!--(?:(?!&lt;!--)[^<])*?--)&gt;"

@@ -109,6 +109,7 @@ def test_html_keeps_a_heading_and_a_row_whole_even_in_a_table_that_lays_out_the_
 def test_markdown_leaves_out_front_matter_and_comments_but_not_code():
     text = "---\ntitle: Cells\n---\nHow many? <!-- 27 --> Write `<!-- so -->` or `<br>`."
     assert sections("a.md", text) == [Section("", "How many? Write <!-- so --> or <br>.")]
+    assert "Wear goggles." in read_text("a.md", b"---\nNote: heat\n\nWear goggles.\n\n---\n", 100)
 
 
 def test_word_leaves_out_hidden_text():
