@@ -24,6 +24,17 @@ from prompts import Language, detect_language
 from prompts.language import HAN
 
 _COMMAND = re.compile(r"\s*[/／]([A-Za-z_]{2,})(?:@\w+)?(?![A-Za-z0-9/])")
+_MATERIAL = re.compile(
+    r"\b(?:library|materials?|(?:text)?book|notes|glossary|slides|handout)\b"
+    r"|资料|教材|课本|讲义|课件|术语",
+    re.IGNORECASE,
+)
+# Pupils can read the library, so a question about a file, an essay or a key stays out of it.
+_NOT_FOR_PUPILS = re.compile(
+    r"\b(?:essay|report|answer|key|solution|exam|test|mark|grade|private|not)s?\b|n['’]t"
+    r"|[?？不别]|作文|答案|试卷|成绩|批改",
+    re.IGNORECASE,
+)
 
 
 class Asked(NamedTuple):
@@ -89,11 +100,19 @@ def parse(text: str) -> Asked:
 
 
 def asked_in(message: Incoming, person: Person) -> Asked:
-    """As `parse`, but a teacher's document with no words beside it is for the library."""
+    """As `parse`, but a teacher's document is for the library unless its caption says otherwise."""
+    asked = parse(message.text)
     documents = [each for each in message.attachments if not is_image(each.name)]
-    if documents and person.is_teacher and message.private and not message.text.strip():
-        return parse("/library")
-    return parse(message.text)
+    is_upload = documents and person.is_teacher and message.private and not asked.name
+    if is_upload and _offers_material(asked.argument, person):
+        return Asked("library", BY_NAME["library"], asked.argument)
+    return asked
+
+
+def _offers_material(caption: str, teacher: Person) -> bool:
+    if caption.casefold() in ("", *(each.name.casefold() for each in teacher.teaches)):
+        return True
+    return bool(_MATERIAL.search(caption)) and not _NOT_FOR_PUPILS.search(caption)
 
 
 def language_of(message: Incoming, person: Person, file_text: str | None = None) -> Language:

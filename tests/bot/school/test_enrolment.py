@@ -1,10 +1,11 @@
 import time
+from pathlib import Path
 
 import pytest
 
 from bot.school import codes, people
 from bot.school.command import Role
-from bot.school.commands import COMMANDS
+from bot.school.commands import COMMANDS, asked_in
 from bot.school.names import name_in
 
 
@@ -73,6 +74,22 @@ async def test_her_first_question_is_not_held_up_or_taken_for_her_name(school):
 )
 def test_names_are_told_from_questions(text, name):
     assert name_in(text) == name
+
+
+@pytest.mark.parametrize(
+    ("caption", "is_material"),
+    [
+        *[(text, True) for text in ("", "7b", "Here is our book", "这是我们的课本")],
+        *[(text, False) for text in ("Answer key for the textbook", "Is this book any good?")],
+        *[(text, False) for text in ("Mei's book report", "课本答案", "/essay notes", "Look")],
+    ],
+)
+async def test_a_teacher_s_caption_says_whether_a_file_is_material(school, caption, is_material):
+    await school.with_class(pupils=())
+    message = school.terminal.incoming("ms_li", caption, Path("physics.pdf"))
+    teacher = await school.database.read(people.find_sender, message)
+
+    assert (asked_in(message, teacher).name == "library") == is_material
 
 
 async def test_a_teacher_gains_no_rights_over_a_class_by_its_code(school):
