@@ -98,9 +98,10 @@ class ChatModel:
         wire = await self._reach()
         self._listed = None
         await self._probe()
-        name, adapter = await self._base_name(wire), wire.endpoint.adapter
+        name, adapter = await self._base_name(wire) or "an unnamed model", wire.endpoint.adapter
         # llama.cpp answers to any name, so an answer does not show that the adapter is there.
-        if adapter and adapter not in {card["id"] for card in await wire.models()}:
+        listed = {card["id"] for card in await wire.models()} if adapter else None
+        if listed and adapter not in listed:
             raise ModelUnavailable(
                 f"{wire.label} has no adapter named {adapter}. "
                 "Start it with `meno model serve`, or correct MENO_ADAPTER."
@@ -277,12 +278,13 @@ class ChatModel:
         return wire.endpoint.adapter or await self._base_name(wire)
 
     async def _base_name(self, wire: Wire) -> str:
+        """Empty if neither the settings nor the server give one."""
         if wire.endpoint.model:
             return wire.endpoint.model
         if self._listed is None:
             # vLLM lists each adapter as a model with a parent.
             bases = [card for card in await wire.models() if not card.get("parent")]
             if not bases:
-                raise ModelUnavailable(f"{wire.label} lists no model. Set MENO_MODEL to its name.")
+                return ""
             self._listed = bases[0]
         return str(self._listed["id"])

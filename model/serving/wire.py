@@ -27,6 +27,9 @@ _ENDLESS = "The model's reply does not end. Try another model."
 _CONTROL_TOKEN = re.compile(r"<([|｜]\w{1,40}[|｜])>")
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _BROKEN_OFF = {"abort", "error"}
+_NO_SUCH_ROUTE = {404, 405, 501}
+# A server that lists no model most likely has one, and answers to any name.
+_ANY_MODEL = "default"
 
 
 class Wire:
@@ -62,8 +65,14 @@ class Wire:
         await self._http.aclose()
 
     async def models(self) -> list[dict[str, Any]]:
+        """Empty for a server that has no such route."""
         with self._translating(model=""):
-            listing: Any = await self._openai.get("/models", cast_to=object)
+            try:
+                listing: Any = await self._openai.get("/models", cast_to=object)
+            except openai.APIStatusError as error:
+                if error.status_code in _NO_SUCH_ROUTE:
+                    return []
+                raise
             return [{**card, "id": card["id"]} for card in listing["data"]]
 
     async def reply(
@@ -73,7 +82,7 @@ class Wire:
             # No callbacks: a graph that streams messages would pass this one on unguarded.
             result = await self._chat.agenerate(
                 [_as_text(messages)],
-                model=model,
+                model=model or _ANY_MODEL,
                 extra_body=options,
                 timeout=httpx2.Timeout(self._patience(options), connect=_CONNECT_SECONDS),
             )
@@ -91,7 +100,7 @@ class Wire:
     ) -> AsyncGenerator[str | Usage, None]:
         """Read as plain JSON: a LangChain message for each token costs many times the CPU."""
         body = {
-            "model": model,
+            "model": model or _ANY_MODEL,
             "messages": convert_to_openai_messages(_as_text(messages)),
             "stream": True,
             "stream_options": {"include_usage": True},

@@ -78,6 +78,7 @@ class ScriptedModel(OwnLoop):
         self.piece_delay = 0.0  # seconds between streamed pieces
         self.window = None  # in words; a longer prompt is refused as vLLM refuses it
         self.in_flight = 0
+        self.lists_models = True
         self._script = deque()
         self._fallback = _harmless
         self._down = False
@@ -145,7 +146,7 @@ class ScriptedModel(OwnLoop):
             return web.Response(status=503)
         if self.key and http.headers.get("Authorization") != f"Bearer {self.key}":
             return _refusal(HttpError(401, "Unauthorized"))
-        if http.path == "/v1/models":
+        if http.path == "/v1/models" and self.lists_models:
             adapters = [{"id": name, "parent": self.name} for name in self.adapters]
             return web.json_response({"object": "list", "data": [{"id": self.name}, *adapters]})
         if http.path != "/v1/chat/completions":

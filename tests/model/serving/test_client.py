@@ -325,3 +325,14 @@ async def test_a_page_that_is_no_completion_is_never_a_reply(ask, model, chat_mo
 
     with pytest.raises(ModelUnavailable):
         await ask(chat_model)
+
+
+async def test_a_server_that_lists_no_models_needs_no_name(ask, model, chat_model):
+    model.lists_models = False
+    with pytest.raises(ModelUnavailable, match="MENO_MODEL_URL"):
+        await ask(chat_model)
+
+    model.name = "default"
+    model.will_say("Scattering.")
+    assert await ask(chat_model) == "Scattering."
+    assert await chat_model.check() == "an unnamed model, which writes English and Chinese"
