@@ -118,6 +118,10 @@ def set_may_push(tx: Connection, app_id: str, allowed: bool) -> None:
     )
 
 
+def forget_refusal(tx: Connection, app_id: str) -> None:
+    tx.execute(delete(accounts).filter_by(app_id=app_id, may_push=False))
+
+
 def drop_old(tx: Connection) -> None:
     for table in (signatures, deliveries):
         tx.execute(delete(table).where(table.c.created_at < time.time() - _REMEMBERED_SECONDS))

@@ -75,7 +75,7 @@ class FakeWeChat(Loopback):
 
     def __init__(self, meno_url, speed=1):
         super().__init__(meno_url, speed)
-        self.may_push = True
+        self.may_push = self.has_typing = True
         # The seconds that WeChat waits for a response, and how often it delivers.
         self.window, self.attempts = 5.0, 3
         self.fetches = True
@@ -217,7 +217,7 @@ class FakeWeChat(Loopback):
             return _error(40007)
         if method == "message/custom/send":
             return _error(self._push(raw))
-        return _error(40003 if method == "message/custom/typing" else 40066)
+        return _error(40003 if method == "message/custom/typing" and self.has_typing else 40066)
 
     def _push(self, raw):
         # WeChat does not read \u escapes.

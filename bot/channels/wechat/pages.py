@@ -21,7 +21,8 @@ MAX_BYTES = 2047
 PAGE_BYTES = MAX_BYTES - 80
 
 # No digit or letter is among them, since that may be her answer to a question.
-_FETCH_WORDS = {"", "more", "continue", "继续", "更多", "下一页"}
+_FETCH_WORDS = {"", "more", "continue", "next", "继续", "更多", "下一页", "查看", "好了吗"}
+_AROUND_A_WORD = ' \n/／.。!！?？~～…“”"'
 _TEXT_FILES = {".txt", ".md", ".csv", ".jsonl"}
 # The one tag that WeChat obeys in a text message.
 _OPENS_LINK = re.compile(r"<(?=a\s[^<]*(?:href|data-miniprogram))", re.IGNORECASE)
@@ -73,7 +74,7 @@ def with_way_to_more(text: str) -> str:
 
 def asks_for_more(message: Incoming) -> bool:
     """Whether it could be a fetch word. With nothing to fetch, it is an ordinary message."""
-    return bool(message.text) and message.text.lower().strip(" \n/／.。!！?？“”") in _FETCH_WORDS
+    return bool(message.text) and message.text.lower().strip(_AROUND_A_WORD) in _FETCH_WORDS
 
 
 def backlog_of(tx: Connection, address: Address) -> Backlog:

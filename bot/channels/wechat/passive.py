@@ -69,7 +69,7 @@ async def passive_reply(
     if not is_last_chance:
         # Silence makes WeChat try again, which gives the model five seconds more.
         await asyncio.sleep(WINDOW_SECONDS * (_GIVEN_UP - window.used))
-    return await database.look_up(_ask_to_fetch, message)
+    return await database.look_up(ask_to_fetch, message)
 
 
 def _is_ready(backlog: Backlog, message: Incoming, out_of_time: bool) -> bool:
@@ -85,7 +85,7 @@ def _take_in_time(tx: Connection, message: Incoming, window: Window) -> Taken | 
     return take_page(tx, message) if window.used < _TOO_LATE else None
 
 
-def _ask_to_fetch(tx: Connection, message: Incoming) -> str:
+def ask_to_fetch(tx: Connection, message: Incoming) -> str:
     person = people.find_sender(tx, message)
     language = (
         commands.language_of(message, person)

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from fastapi import APIRouter
 from sqlalchemy import Connection
@@ -35,6 +35,7 @@ class WeChat(Platform[Page]):
         self._settings, self._database = post.services.settings, post.services.database
         self._app_id = self._settings.wechat_app_id or ""
         self._client = Client(self._settings)
+        self._refusal_expected = False
 
     async def check(self) -> str:
         mode = "safe mode" if self._envelope().safe_mode else "plain mode (safe mode is advised)"
@@ -55,7 +56,7 @@ class WeChat(Platform[Page]):
         return f"{mode}; pushed replies"
 
     def routes(self) -> APIRouter:
-        return Webhook(self._post, self._envelope()).routes()
+        return Webhook(self._post, self._envelope(), lambda: self._refusal_expected).routes()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -64,7 +65,7 @@ class WeChat(Platform[Page]):
         async with self._client.connected():
             chores = asyncio.gather(
                 every(60, lambda: self._database.write(wechat.drop_old)),
-                every(3600, self._ask_again_to_push),
+                every(3600, self._ask_about_pushing),
             )
             try:
                 yield
@@ -106,12 +107,21 @@ class WeChat(Platform[Page]):
         left = wechat.pushes_left(tx, address.chat_key)
         return wechat.may_push(tx, self._app_id), left, backlog_of(tx, address)
 
-    async def _ask_again_to_push(self) -> None:
-        """The account may have been verified, or its secret mended, since it was refused."""
-        refused = await self._database.look_up(wechat.may_push, self._app_id) is False
-        with suppress(TryLater, CannotPush):
-            if self._settings.wechat_app_secret and refused and await self._client.may_push():
-                await self._database.write(wechat.set_may_push, self._app_id, True)
+    async def _ask_about_pushing(self) -> None:
+        """WeChat's answer is only a sign: nothing but a real push settles whether it may."""
+        allowed = await self._database.look_up(wechat.may_push, self._app_id)
+        if allowed or not self._settings.wechat_app_secret:
+            return
+        try:
+            refused = await self._client.may_push() is False
+        except CannotPush:
+            refused = True
+        except TryLater:
+            return
+        self._refusal_expected |= refused or allowed is False
+        if allowed is False and not refused:
+            # The account may have been verified, or its secret mended, since it was refused.
+            await self._database.write(wechat.forget_refusal, self._app_id)
 
     def _envelope(self) -> Envelope:
         token, key = self._settings.wechat_token, self._settings.wechat_aes_key

@@ -1,6 +1,7 @@
 """`/wechat`: the handshake, and each delivery of a message."""
 
 import time
+from collections.abc import Callable
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
@@ -10,7 +11,7 @@ from bot.channels.bodies import read_body
 from bot.channels.wechat import inbound
 from bot.channels.wechat.envelope import Envelope
 from bot.channels.wechat.pages import asks_for_more, backlog_of
-from bot.channels.wechat.passive import Window, passive_reply
+from bot.channels.wechat.passive import Window, ask_to_fetch, passive_reply
 from bot.delivery.lanes import SEND, Lane
 from bot.delivery.post import Post
 from bot.messages import Incoming
@@ -23,10 +24,11 @@ _FIRST_PUSH_SHARE = 0.5
 
 
 class Webhook:
-    def __init__(self, post: Post, envelope: Envelope) -> None:
+    def __init__(self, post: Post, envelope: Envelope, expects_refusal: Callable[[], bool]) -> None:
         self._post = post
         self._settings, self._database = post.services.settings, post.services.database
         self._envelope = envelope
+        self._expects_refusal = expects_refusal
 
     def routes(self) -> APIRouter:
         router = APIRouter()
@@ -61,15 +63,18 @@ class Webhook:
         delivery, released = await self._database.write(_note_delivery, message, quota, is_fetch)
         if released:
             self._post.desk.wake(Lane(SEND, message.address.chat_key))
-        if await self._will_push(window):
-            return None
-        return await passive_reply(self._database, message, delivery, window)
+        will_push = await self._will_push(window)
+        if will_push is False:
+            return await passive_reply(self._database, message, delivery, window)
+        if will_push is None and self._expects_refusal():
+            return await self._database.look_up(ask_to_fetch, message)
+        return None
 
-    async def _will_push(self, window: Window) -> bool:
+    async def _will_push(self, window: Window) -> bool | None:
         # If the first push is refused, this response is the only way left to reach her.
         while (allowed := await self._database.look_up(self._may_push)) is None:
             if window.used >= _FIRST_PUSH_SHARE:
-                return True
+                break
             await window.pause(_FIRST_PUSH_SHARE)
         return allowed
 

@@ -29,6 +29,10 @@ async def is_answered(served):
     return not counts[Stage.ANSWER] and not counts[Stage.SCREEN]
 
 
+async def refusal_is_forgotten(served):
+    return await served.post.services.database.read(records.may_push, APP_ID) is None
+
+
 async def says(wechat, text, user="mei"):
     """The one message that comes back."""
     before = len(wechat.shown[user])
@@ -97,7 +101,8 @@ async def test_a_reply_past_the_48_hours_waits_until_she_writes(toolkit):
         await hears(wechat, "mei", "Re: Third question")
 
 
-async def test_an_account_that_may_not_push_replies_passively_until_it_may(toolkit):
+@pytest.mark.parametrize("says_so", [True, False])
+async def test_an_account_that_may_not_push_replies_passively_until_it_may(toolkit, says_so):
     port = free_port()
     with FakeWeChat(f"http://127.0.0.1:{port}", SPEED) as wechat:
         wechat.may_push = False
@@ -106,11 +111,27 @@ async def test_an_account_that_may_not_push_replies_passively_until_it_may(toolk
             assert await says(wechat, "Second question") == "Re: Second question"
             assert wechat.calls.count("message/custom/send") == 1
 
-        wechat.may_push = True
+        wechat.may_push, wechat.has_typing = True, says_so
         async with serving(settings_for(wechat), toolkit, port) as served:
-            await until(lambda: served.post.services.database.read(records.may_push, APP_ID))
+            await until(partial(refusal_is_forgotten, served))
             assert await says(wechat, "Third question") == "Re: Third question"
             assert wechat.calls.count("message/custom/send") == 2
+
+
+async def test_the_first_slow_reply_of_such_an_account_says_how_to_fetch(
+    toolkit, model, monkeypatch
+):
+    port = free_port()
+    model.hold()
+    monkeypatch.setattr("bot.channels.wechat.webhook._FIRST_PUSH_SHARE", 0.05)
+    with FakeWeChat(f"http://127.0.0.1:{port}", SPEED) as wechat:
+        wechat.may_push = wechat.fetches = False
+        async with serving(settings_for(wechat), toolkit, port) as served:
+            await until(lambda: "message/custom/typing" in wechat.calls)
+            assert "回复“继续”" in await says(wechat, "一道难题")
+            model.release()
+            await until(lambda: is_answered(served))
+            assert await says(wechat, "好了吗？") == "Re: 一道难题"
 
 
 async def test_passive_pages_come_in_order_and_a_fetch_is_no_turn(toolkit, model, either_database):
