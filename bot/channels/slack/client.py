@@ -11,10 +11,12 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bot.channels import calling
 from bot.channels.channel import TryLater
+from bot.channels.slack.history import private_chat_of
 from bot.channels.slack.inbound import SharedFile
 from bot.channels.slack.markup import Text
 from bot.messages import Address, File
 from bot.settings import Settings
+from bot.store.database import Database
 from model.errors import MenoError
 
 _FILE_DOMAINS = ("files.slack.com", "files.slack-gov.com")
@@ -28,7 +30,8 @@ class SlackError(MenoError):
 
 
 class Client:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._database = database
         self._api_url = settings.slack_api_url
         self._token = (
             settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else ""
@@ -102,10 +105,18 @@ class Client:
         """A person's id will do for a message, but a file needs the id of the chat with her."""
         chat = address.chat
         if chat.startswith(("U", "W")) and chat not in self.private_chats:
-            with suppress(SlackError, TryLater), _translated(repeatable=True):
-                opened = await self._web.conversations_open(users=chat)
-                self.private_chats[chat] = (opened["channel"] or {}).get("id", chat)
+            found = await self._database.look_up(private_chat_of, chat) or await self._open(chat)
+            if found:
+                self.private_chats[chat] = found
         return self.private_chats.get(chat, chat)
+
+    async def _open(self, user: str) -> str | None:
+        """The last resort, since the whole workspace may do this only 50 times a minute."""
+        with suppress(SlackError, TryLater), _translated(repeatable=True):
+            match (await self._web.conversations_open(users=user)).get("channel"):
+                case {"id": str(chat)}:
+                    return chat
+        return None
 
 
 def _content(text: Text) -> dict[str, Any]:

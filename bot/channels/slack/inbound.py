@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import secrets
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field
@@ -17,6 +18,9 @@ Id = Annotated[str, Field(pattern=r"^[\w.-]{1,64}$")]
 # The other subtypes are deletions, notices and the posts of bots.
 _SAID = {None, "file_share", "thread_broadcast", "me_message"}
 _SLACKBOT = "USLACKBOT"
+
+# Tells a redelivery from a second command or press. One that lacks it is taken to be new.
+Serial = Annotated[str, Field(default_factory=secrets.token_hex)]
 
 
 class SharedFile(BaseModel):
@@ -90,7 +94,7 @@ class Slash(BaseModel):
     user_id: Id
     user_name: str = ""
     channel_id: str = ""
-    trigger_id: str
+    trigger_id: Serial
 
     def incoming(self) -> Incoming:
         """Nobody else sees a slash command, so it belongs to her private conversation."""
@@ -111,7 +115,7 @@ class _Known(BaseModel):
 
 class _Action(BaseModel):
     value: str
-    action_ts: str
+    action_ts: Serial
 
 
 class _Shown(BaseModel):
@@ -120,13 +124,15 @@ class _Shown(BaseModel):
 
 class Press(BaseModel):
     user: _Known
-    channel: _Known
+    # None for a button that is in no chat.
+    channel: _Known | None = None
     message: _Shown = _Shown()
     actions: list[_Action] = Field(min_length=1)
 
     def incoming(self) -> Incoming:
-        action, user, chat = self.actions[0], self.user.id, self.channel.id
-        is_private = chat.startswith("D")
+        action, user = self.actions[0], self.user.id
+        chat = self.channel.id if self.channel else user
+        is_private = chat == user or chat.startswith("D")
         return Incoming(
             id=_digest(action.action_ts, user, action.value),
             address=_address(user, chat, self.message.thread_ts, None, is_private),

@@ -12,14 +12,13 @@ from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.signature import SignatureVerifier
 from slack_sdk.web.async_client import AsyncWebClient
-from sqlalchemy import Connection, select
 
 from bot.channels.bodies import read_body
 from bot.channels.channel import TryLater
 from bot.channels.slack.client import Client, SlackError
+from bot.channels.slack.history import has_begun
 from bot.channels.slack.inbound import Press, Said, Slash
 from bot.delivery.post import Post
-from bot.store.tables.delivery import inbox
 from prompts import detect_language, phrase
 
 log = logging.getLogger(__name__)
@@ -97,7 +96,7 @@ class Listener:
         elif not said.mentions(meno):
             for_meno = said.thread_ts and not said.text.startswith("<@")
             database = self._post.services.database
-            if not (for_meno and await database.look_up(_has_begun, message.conversation)):
+            if not (for_meno and await database.look_up(has_begun, message.conversation)):
                 return
         await self._post.accept(message)
 
@@ -124,8 +123,3 @@ async def _on_error(error: Exception) -> BoltResponse:
         return BoltResponse(status=400)
     log.error("A message from Slack was not stored, so Slack will send it again", exc_info=error)
     return BoltResponse(status=503)
-
-
-def _has_begun(tx: Connection, conversation: str) -> bool:
-    earlier = select(inbox.c.id).filter_by(conversation=conversation).limit(1)
-    return tx.scalar(earlier) is not None

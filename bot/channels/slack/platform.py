@@ -37,7 +37,7 @@ class Slack(Platform[Part]):
 
     def __init__(self, post: Post) -> None:
         self._settings = post.services.settings
-        self._client = Client(self._settings)
+        self._client = Client(self._settings, post.services.database)
         self._listener = Listener(post, self._client)
         self._posts = Pace(1.0)
         # The workspace may edit 50 times a minute, and finished replies need their share.

@@ -1,6 +1,7 @@
 import json
 import time
 from pathlib import Path
+from urllib.parse import urlencode
 
 import httpx
 import pytest
@@ -108,6 +109,29 @@ async def test_slack_may_be_down_at_the_start_and_lack_the_optional_methods(tool
             await slack.settled()
             slack.is_down = False
             await hears(slack, "mei", "Slack would not take meno-export.txt")
+
+
+async def test_after_a_restart_her_chat_is_found_without_asking_slack(model, port, serve):
+    with FakeSlack(f"http://127.0.0.1:{port}", SPEED) as slack:
+        model.hold()
+        async with serve(slack):
+            await slack.event(message_event("mei", "Hello there") | {"channel": "D42"})
+            await model.until_asked()
+        model.release()
+        async with serve(slack):
+            assert await until(lambda: slack.texts_in("D42")) == ["Re: Hello there"]
+        assert "conversations.open" not in slack.calls
+
+
+async def test_a_command_and_a_press_need_only_their_sender_and_their_words(toolkit):
+    press = {"type": "block_actions", "user": {"id": user_id("mei")}}
+    press["actions"] = [{"action_id": "command-0", "value": "Pressed"}]
+    slash = {"command": "/meno", "text": "Typed", "user_id": user_id("mei")}
+    async with meno_on(toolkit, FakeSlack) as (served, slack), httpx.AsyncClient() as http:
+        for form in (slash, slash, {"payload": json.dumps(press)}):
+            body, url = urlencode(form).encode(), f"{served.url}/slack/events"
+            assert (await http.post(url, content=body, headers=signed_headers(body))).is_success
+        assert await hears(slack, "mei", "Pressed") == "Re: Typed\nRe: Typed\nRe: Pressed"
 
 
 async def test_a_mention_is_answered_once_and_the_talk_goes_on_in_its_thread(toolkit, model):
