@@ -47,6 +47,13 @@ def _postgres_address(value: SecretStr) -> SecretStr:
     return SecretStr(f"postgresql://{rest}")
 
 
+def _folder(path: Path) -> Path:
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError("the user after its ~ does not exist") from None
+
+
 def _country(value: str) -> str:
     if not re.fullmatch("[A-Za-z]{2}", value):
         raise ValueError("it must be a two-letter country code, such as GB, US or CN")
@@ -72,7 +79,7 @@ class Settings(BaseSettings):
         frozen=True,
     )
 
-    home: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+    home: Annotated[Path, AfterValidator(_folder)] = Field(
         default_factory=lambda: user_data_path("meno", appauthor=False)
     )
     database_url: Annotated[SecretStr, AfterValidator(_postgres_address)] | None = None

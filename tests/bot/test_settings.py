@@ -17,6 +17,7 @@ from model.errors import MenoError
         ("MENO_DATABASE_URL", "mysql://meno:hunter2@db/meno", "postgresql://"),
         ("MENO_TIMEZONE", "Mars/Olympus", "timezone"),
         ("MENO_REGION", "Britain", "two-letter"),
+        ("MENO_HOME", "~no-such-user/meno", "does not exist"),
         ("MENO_MODEL_LANGUAGES", "en,fr", "'en' or 'zh'"),
         ("MENO_SLACK_BOT_TOKEN", "hunter2", "MENO_SLACK_SIGNING_SECRET"),
     ],
