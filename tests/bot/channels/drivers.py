@@ -13,5 +13,6 @@ DRIVERS = [
     PassiveWeChat,
     SafeWeChat,
 ]
-# For a test that is too slow to run by every road.
+# A reply leaves by the same code whichever road brought the message, so these cover sending.
+SENDERS = [TelegramByPolling, FakeSlack, FakeWeChat, SafeWeChat]
 ONE_A_PLATFORM = [TelegramByPolling, SocketSlack, FakeWeChat]

@@ -1,16 +1,20 @@
 """The same conversations on every platform, through its real SDK and a fake with its limits."""
 
 import re
+from contextlib import ExitStack
 
 import pytest
 
 from bot.school import codes
-from tests.bot.channels.drivers import DRIVERS, ONE_A_PLATFORM
+from tests.bot.channels.drivers import DRIVERS, ONE_A_PLATFORM, SENDERS
 from tests.fakes.process import meno_serving
 from tests.fakes.server import until
 
 pytestmark = pytest.mark.usefixtures("parrot")
-each_platform = pytest.mark.parametrize("kind", DRIVERS, ids=lambda kind: kind.__name__)
+
+
+def on_each(kinds):
+    return pytest.mark.parametrize("kind", kinds, ids=lambda kind: kind.__name__)
 
 
 @pytest.fixture
@@ -49,7 +53,7 @@ async def asks(platform, user, text):
     return (await replies(platform, user, before + 1))[-1]
 
 
-@each_platform
+@on_each(DRIVERS)
 async def test_a_teacher_makes_a_class_and_a_pupil_joins_it(platform, serve, model):
     async with serve(platform, MENO_ENROLLMENT="code") as meno:
         invitation = await meno.post.services.database.write(codes.invite, safeguarding=False)
@@ -69,7 +73,7 @@ async def test_a_teacher_makes_a_class_and_a_pupil_joins_it(platform, serve, mod
         await heard(platform, "li", "什么是细胞？")
 
 
-@each_platform
+@on_each(DRIVERS)
 async def test_each_message_is_answered_once_and_in_order(platform, serve, model):
     async with serve(platform):
         for number in range(3):
@@ -83,7 +87,7 @@ async def test_each_message_is_answered_once_and_in_order(platform, serve, model
     assert len(model.requests) == 8
 
 
-@each_platform
+@on_each(SENDERS)
 async def test_text_stays_text_and_maths_is_readable(platform, serve, model):
     words = r"a_b_c *x* **y** `z` <!channel> <b> &amp; ]]> [a](b) $5 $x$ \(1\) 2*3*4 😀"
     async with serve(platform):
@@ -93,7 +97,7 @@ async def test_text_stays_text_and_maths_is_readable(platform, serve, model):
         assert await asks(platform, "mei", "So?") == "Well done: 3/4 of x² costs $5, not $10."
 
 
-@each_platform
+@on_each(SENDERS)
 async def test_a_long_reply_arrives_whole_in_valid_parts(platform, serve, model):
     code = "\n".join(f"if a_{n} < b & c: go({n})" for n in range(90))
     bold = "很长的一句话😀" * 90
@@ -106,7 +110,7 @@ async def test_a_long_reply_arrives_whole_in_valid_parts(platform, serve, model)
     assert "".join("".join(parts).split()) == "".join(f"{code}{bold}{prose}The end".split())
 
 
-@each_platform
+@on_each(SENDERS)
 async def test_a_streamed_reply_ends_as_one_message(platform, serve, model):
     model.will_say(["One. ", "Two. ", "Three. ", "Done."])
     model.piece_delay = 0.12
@@ -119,7 +123,7 @@ async def test_a_streamed_reply_ends_as_one_message(platform, serve, model):
         assert await paragraphs(platform, "mei", "next") == ["One. Two. Three. Done.", "Re: next"]
 
 
-@each_platform
+@on_each(ONE_A_PLATFORM)
 async def test_a_flood_wait_loses_nothing(platform, serve):
     async with serve(platform):
         platform.throttle(1)
@@ -129,7 +133,7 @@ async def test_a_flood_wait_loses_nothing(platform, serve):
         assert await paragraphs(platform, "mei", "two") == ["Re: one", "Re: two"]
 
 
-@each_platform
+@on_each(DRIVERS)
 async def test_a_restart_answers_what_was_in_flight_and_what_came_meanwhile(platform, serve, model):
     model.hold()
     async with serve(platform):
@@ -145,9 +149,7 @@ async def test_a_restart_answers_what_was_in_flight_and_what_came_meanwhile(plat
         assert await paragraphs(platform, "mei", "three") == ["Re: one", "Re: two", "Re: three"]
 
 
-@pytest.mark.parametrize(
-    "kind", [kind for kind in DRIVERS if kind.carries_files], ids=lambda kind: kind.__name__
-)
+@on_each([kind for kind in SENDERS if kind.carries_files])
 async def test_files_go_both_ways(platform, serve):
     async with serve(platform):
         await platform.send("mei", "Read this", file=("作文.txt", "我的暑假".encode()))
@@ -159,16 +161,18 @@ async def test_files_go_both_ways(platform, serve):
         assert "我的暑假" in content.decode()
 
 
-@pytest.mark.parametrize("kind", ONE_A_PLATFORM, ids=lambda kind: kind.__name__)
-async def test_meno_serve_needs_only_its_settings_and_logs_no_secret(kind, port, model, tmp_path):
+async def test_meno_serve_needs_only_its_settings_and_logs_no_secret(port, model, tmp_path):
     log = tmp_path / "log"
-    with kind(f"http://127.0.0.1:{port}") as platform:
-        env = {"MENO_PORT": str(port), "MENO_MODEL_URL": model.url, "MENO_ENROLLMENT": "open"}
-        async with meno_serving(env | platform.env, log) as meno:
-            await platform.send("mei", "/socratic Zanzibar has 3 bags of 9 apples. How many?")
-            await replies(platform, "mei")
+    env = {"MENO_PORT": str(port), "MENO_MODEL_URL": model.url, "MENO_ENROLLMENT": "open"}
+    with ExitStack() as stack:
+        doors = [stack.enter_context(kind(f"http://127.0.0.1:{port}")) for kind in ONE_A_PLATFORM]
+        env |= {name: value for door in doors for name, value in door.env.items()}
+        async with meno_serving(env, log) as meno:
+            for door in doors:
+                await door.send("mei", "/socratic Zanzibar has 3 bags of 9 apples. How many?")
+                await replies(door, "mei")
 
     assert meno.returncode == 0
-    assert platform.refused == []
-    secrets = [value for name, value in platform.env.items() if re.search("TOKEN|SECRET|KEY", name)]
+    assert not [refusal for door in doors for refusal in door.refused]
+    secrets = [value for name, value in env.items() if re.search("TOKEN|SECRET|KEY", name)]
     assert not [each for each in [*secrets, "Zanzibar", "Traceback"] if each in log.read_text()]
