@@ -16,7 +16,7 @@ _TAKES = {
     "forget": "(?i:confirm|确认)?[.。]?",
     "join": _CODE,
     "start": r"[A-Z0-9 -]*",
-    "name": r"(?:[^\Wa-z\d_]\S*(?: |$)){0,4}",
+    "name": r"\S+|(?:[^\Wa-z\d_]\S*(?: |$)){0,4}",
 }
 # After a mention, "talk about tides" and "correct this sentence" are requests in plain words.
 _SENTENCE_GOES_ON = re.compile(

@@ -47,6 +47,7 @@ def test_slacks_escapes_and_links_are_undone(sent, meant):
         "join K7QM-2XHD",
         "forget confirm",
         "name Mei Chen",
+        "name mei",
         "class new 7B",
         "teacher my homework is missing",
         "作文 我的家乡",
