@@ -9,8 +9,8 @@ import numpy as np
 from agents.evals.questions import Material, QuestionRow, with_answer, without_answer
 from agents.evals.retrieval import Trial
 from agents.retrieval.shelf import Shelf
-from agents.tools.lookup import Lookup
-from agents.turn import Toolkit, Turn
+from agents.tools.self_check import SNIPPETS, judge
+from model.serving.encoders import Reranker
 
 BASELINE_PASSES = 0.9
 
@@ -24,17 +24,19 @@ class Rates:
     cpu_milliseconds: float
 
 
-async def measure(rows: Iterable[QuestionRow], shelf: Shelf, toolkit: Toolkit) -> Rates:
-    async def passes(row: QuestionRow, library: Material) -> bool:
-        turn = Turn(text=row.question, toolkit=toolkit, library=library)
-        return bool(await Lookup(turn, row.question).in_library())
+def measure(
+    rows: Iterable[QuestionRow], shelf: Shelf, reranker: Reranker, verifier: Reranker
+) -> Rates:
+    def passes(question: str, library: Material) -> bool:
+        hits = library.find(question)[:SNIPPETS]
+        return any(verdict.helpful for verdict in judge(question, hits, reranker, verifier))
 
     passed, refused, spent = [], [], []
     for row in rows:
         began = time.process_time()
-        passed.append(await passes(row, with_answer(row, shelf)))
+        passed.append(passes(row.question, with_answer(row, shelf)))
         spent.append(time.process_time() - began)
-        refused.append(not await passes(row, without_answer(row, shelf, toolkit.reranker)))
+        refused.append(not passes(row.question, without_answer(row, shelf, reranker)))
     count = len(passed)
     return Rates(count, sum(passed) / count, sum(refused) / count, 1000 * sum(spent) / count)
 

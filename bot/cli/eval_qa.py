@@ -32,29 +32,23 @@ def self_check(
     as_json: AsJson = False,
 ) -> None:
     """How often a passage passes with the answer in the library, and none without it."""
-    import asyncio
-
     from tqdm import tqdm
 
     from agents.evals.questions import read_questions
     from agents.evals.retrieval import Trial
     from agents.evals.self_check import measure, plain_sum_refuses
-    from bot.services import open_toolkit
+    from bot.services import encoders, verifier
     from bot.settings import load_settings
 
     questions = read_questions(file, passages, skip=skip, size=size, limit=limit)
-
-    async def run() -> dict[str, object]:
-        async with open_toolkit(load_settings()) as toolkit:
-            encoders = toolkit.embedder, toolkit.reranker
-            trial = Trial(questions.passages, *encoders) if questions.passages else None
-            shelf = trial.shelf if trial else questions.shelve(*encoders)
-            rows = tqdm(questions.rows, leave=False, disable=None)
-            figures = vars(await measure(rows, shelf, toolkit))
-        baseline = {"plain_sum_refuses": plain_sum_refuses(questions.rows, trial)} if trial else {}
-        return figures | baseline
-
-    print_figures(asyncio.run(run()), as_json)
+    settings = load_settings()
+    embedder, reranker = encoders(settings)
+    trial = Trial(questions.passages, embedder, reranker) if questions.passages else None
+    shelf = trial.shelf if trial else questions.shelve(embedder, reranker)
+    rows = tqdm(questions.rows, leave=False, disable=None)
+    figures = vars(measure(rows, shelf, reranker, verifier(settings)))
+    baseline = {"plain_sum_refuses": plain_sum_refuses(questions.rows, trial)} if trial else {}
+    print_figures(figures | baseline, as_json)
 
 
 @app.command(epilog="Example: meno eval qa squad2/dev.jsonl.gz --limit 30")
