@@ -15,7 +15,7 @@ from langchain_core.messages import HumanMessage
 
 from agents.outcome import Source
 from agents.tools.excerpt import best_sentences, excerpt
-from agents.tools.terms import content_words, terms
+from agents.tools.terms import content_words, estimate_tokens, terms
 from agents.turn import Toolkit
 from model.serving.client import ChatModel
 from model.serving.encoders import Reranker
@@ -24,6 +24,7 @@ from prompts import Language, detect_language, render
 SNIPPETS = 5
 # How much of a passage the reranker reads. A Chinese character counts as a token.
 READ_TOKENS: dict[Language, int] = {"en": 110, "zh": 190}
+VERIFIED_SENTENCES = 2
 LONGEST_TERM = 60
 
 # All in logits.
@@ -57,20 +58,19 @@ def judge(
     question: str, sources: Sequence[Source], reranker: Reranker, verifier: Reranker
 ) -> list[Verdict]:
     """The encoders' form of the check, which needs no chat model. Blocks."""
-    verdicts = []
-    for source in sources:
-        score = _relevance(question, source.text, reranker)
-        if DOUBTFUL[0] < score < DOUBTFUL[1]:
-            score += _second_opinion(question, source.text, verifier)
-        if _defines(question, source.text):
-            score = max(score, DOUBTFUL[1])
-        verdicts.append(Verdict(source, score >= PASS_MARK, score))
-    return verdicts
+    scores = [_score(question, source.text, reranker, verifier, 1) for source in sources]
+    if (
+        scores
+        and max(scores) < PASS_MARK
+        and _deserves_a_second_look(question, sources[0], reranker)
+    ):
+        scores[0] = max(scores[0], _score(question, sources[0].text, reranker, verifier, 2))
+    return [Verdict(s, score >= PASS_MARK, score) for s, score in zip(sources, scores, strict=True)]
 
 
 def relevance(question: str, passages: Sequence[str], reranker: Reranker) -> list[float]:
     """Blocks. Remembered, so ranking a passage and then checking it costs one reading."""
-    return [_relevance(question, passage, reranker) for passage in passages]
+    return [_relevance(question, passage, reranker, 1) for passage in passages]
 
 
 async def ask_model(question: str, source: Source, model: ChatModel) -> Verdict:
@@ -82,6 +82,24 @@ async def ask_model(question: str, source: Source, model: ChatModel) -> Verdict:
         for words in ({"yes", "是"}, {"no", "否", "不"})
     )
     return Verdict(source, yes > no, yes - no)
+
+
+def _score(
+    question: str, passage: str, reranker: Reranker, verifier: Reranker, reach: int
+) -> float:
+    """`reach` multiplies how much of the passage is read."""
+    if _defines(question, passage):
+        return DOUBTFUL[1]
+    score = _relevance(question, passage, reranker, reach)
+    if DOUBTFUL[0] < score < DOUBTFUL[1]:
+        score += _second_opinion(question, passage, verifier, reach)
+    return score
+
+
+def _deserves_a_second_look(question: str, first: Source, reranker: Reranker) -> bool:
+    """The answer may lie in the part of the first hit that the shorter English window left out."""
+    is_cut = detect_language(first.text) == "en" and estimate_tokens(first.text) > READ_TOKENS["en"]
+    return is_cut and _relevance(question, first.text, reranker, 1) > DOUBTFUL[0]
 
 
 def _defines(question: str, passage: str) -> bool:
@@ -100,13 +118,13 @@ def _lacks_a_name(question: str, passage: str, language: Language) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _relevance(question: str, passage: str, reranker: Reranker) -> float:
-    window = excerpt(question, passage, READ_TOKENS[detect_language(passage)])
+def _relevance(question: str, passage: str, reranker: Reranker, reach: int) -> float:
+    window = excerpt(question, passage, reach * READ_TOKENS[detect_language(passage)])
     return float(reranker.score(question, [window])[0])
 
 
 @lru_cache(maxsize=256)
-def _second_opinion(question: str, passage: str, verifier: Reranker) -> float:
+def _second_opinion(question: str, passage: str, verifier: Reranker, reach: int) -> float:
     language = detect_language(question)
     if language != detect_language(passage):
         return -NO_SECOND_OPINION
@@ -115,5 +133,5 @@ def _second_opinion(question: str, passage: str, verifier: Reranker) -> float:
         return change
     if not _OPEN_QUESTION.search(question):
         return change - NO_SECOND_OPINION
-    scores = verifier.score(question, best_sentences(question, passage, 2))
+    scores = verifier.score(question, best_sentences(question, passage, reach * VERIFIED_SENTENCES))
     return change + float(scores.max()) - VERIFIER_IS_NEUTRAL_AT
