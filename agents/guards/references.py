@@ -23,26 +23,33 @@ _REFERENCE = re.compile(
       (?P<link>
           (?<![a-z]) (?i: [a-z]{{2,8}}:// | www\. | doi:\s? ) {_ADDRESS}+
         | (?<![A-Za-z0-9_.@-]) [A-Za-z0-9_.@-]{{1,100}} \.
-          (?: (?: com|org|net|edu|gov|int|io|info|biz|xyz|cn|uk|au|ru|ly|me|tv|ai|co|app|dev
+          (?: (?: com|org|net|edu|gov|int|io|info|biz|xyz|app|dev
+                | cn|uk|us|au|nz|ca|de|fr|eu|in|jp|kr|hk|tw|sg|ru|ly|me|tv|ai|co
                 | site|online|example|test|pdf|docx?|pptx? ) (?![A-Za-z0-9_(]) (?:/{_ADDRESS}*)?
             | [a-z]{{2,12}} / {_ADDRESS}{{3,}} )
         | (?<![\d.]) 10\.\d{{4,9}}/[A-Za-z]{_ADDRESS}+
         | (?: ISBN | arXiv ) :? \s? [\d.-]{{6,20}} X? )
     | (?P<page>
-          (?<![A-Za-z]) (?: (?i:pages?) \s (?:number\s|no\.\s?)? | (?:[pP]p?|[pP]g)\.\s? ) {_COUNT}
+          (?<![A-Za-z])
+          (?: (?i:pages?) :? \s (?:number\s|no\.\s?)? | [pP][pg]? \.\s? | [pP][pg] \s?
+            | (?: (?<=\b[Oo]n\s) | (?<=\b[Aa]t\s) | (?<=\b[Ss]ee\s) ) p \s? ) {_COUNT}
         | (?i: \b\d{{1,4}}(?:st|nd|rd|th) \s page \b )
         | 第 \s? {_HAN_COUNT} \s? 页
         | (?: 课本 | 教材 | 书上? | 见 ) \s? (?: {_HAN_COUNT}\s?页 | [Pp]\d+ ) )
     | (?P<part>
-          \b (?: (?i:chapter|slide) \s {_COUNT} | (?i:section|table) \s \d+\.\d+
+          \b (?: (?i:chapter|slide) \s {_COUNT} | (?:Unit|Lesson|Section) \s \d{{1,3}}(?!\.?\d)
+               | (?i:section|table) \s \d+\.\d+
                | (?:Figure|Fig\.) \s \d+(?:\.\d+)? )
-        | 第 \s? {_HAN_COUNT} \s? (?: 章 | 张幻灯片 ) )
+        | 第 \s? {_HAN_COUNT} \s? (?: 章 | 节(?!课|车) | 课(?!时) | 单元 | 张幻灯片 ) )
     | (?P<work>
           \b {_AUTHOR} \s et\sal\b \.? (?: ,? \s \(? \d{{4}} \)? )?
-        | (?<=\() {_AUTHOR} , \s \d{{4}} (?=[,)])
-        | (?: (?<=[Aa]ccording\sto\s) | (?<=[Ss]ee\s) ) {_AUTHOR} \s \( \d{{4}} \)
+        | (?<=\() {_AUTHOR} ,? \s \d{{4}} (?=[,)])
+        | (?: (?<=[Aa]ccording\sto\s) | (?<=[Ss]ee\s) | (?<=\bby\s) )
+          {_AUTHOR} \s \( \d{{4}} \)
         | (?<=[Aa]ccording\sto\s) (?: (?:your|our)\s(?:text)?book | the\stextbook | Wikipedia ) \b
         | (?<=根据) (?: 课本 | 教材 | 维基百科 | 百度百科 ) (?=，)
+        | (?: (?<=根据) | (?<=[参详]见) ) 《 [^《》]{{1,40}} 》 | \b \d\d?(?:st|nd|rd|th) \s edition
+        | \b (?:[Yy]our|[Oo]ur) \s (?:text)?book \s (?:says|states)
         | \b (?: Journal\sof\s[A-Z]\w+ | [Vv]ol\.\s?\d+ ) )
     """,
     re.VERBOSE,

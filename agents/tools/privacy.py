@@ -23,8 +23,15 @@ _OPENING = r"(?:is|are|was|were|do|does|did|can|could|will|would|should|explain|
 # Where talk of oneself gives way to the question.
 _TOPIC_BEGINS = (
     rf"(?=\b{_ASKING}\b|(?:[,;:]|\b(?:and|but|so))\s?(?:please\s)?{_OPENING}\b"
-    r"|\b(?:about|learning|studying|revising|wondering|know|understand)\b|$)"
+    r"|\b(?:about|learning|studying|revising|wondering|know|understand)\b"
+    r"|\b(?:confused|stuck|help)\b|$)"
 )
+_ASKS = re.compile(rf"\b{_ASKING}\b|^\W*(?:and |but |so |please )?{_OPENING}\b", re.IGNORECASE)
+_QUESTION_BEGINS = re.compile(
+    r"\b(?:what|why|how|where|who|when)(?:['’]s| (?:is|are|was|were|do|does|did|can))\b", re.I
+)
+_SETS_THE_SCENE = re.compile(r"\s*(?:(?:in|during|if|when|after|before)\b|在|如果|当)", re.I)
+_POINTS = re.compile(r"\b(?:it|its|they|them|he|she|this|that|these|those)\b|[他她它这那]", re.I)
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|\bi(?:m| |['’])|我")
 _PROPER = r"[A-Z][\w'’-]{1,20}"
 _CONTACTS = re.compile(
@@ -52,11 +59,12 @@ _PERSONAL = re.compile(
       (?= \s?[,.!] | \s(?:from|here|in|and)\b ) (?i: .*? {_TOPIC_BEGINS} )
     | \b {_PROPER} (?:\s{_PROPER})? \s here \b (?i: .*? {_TOPIC_BEGINS} )
     | \b (?:Mrs?|Ms|Miss) \.? \s {_PROPER} (?:\s{_PROPER})?
-    | (?i: \b (?:(?:flat|apt|apartment)\.?\s\w{{1,5}},?\s)? \d{{1,5}}[a-z]? ,? \s
+    | (?i: (?<!the\s) \b (?:(?:flat|apt|apartment)\.?\s\w{{1,5}},?\s)? \d{{1,5}}[a-z]? ,? \s
            (?:(?!(?:on|in|the|a|of|to)\s)[a-z'’]+\s){{1,3}}
            (?:street|st|road|rd|avenue|ave|lane|drive|close|court|crescent|terrace|boulevard|blvd)
            \b ) (?: ,? \s (?!(?i:{_ASKING}|{_OPENING})\b) (?:{_PROPER}|\d{{5}}) ){{0,4}}
-    | \b (?: (?!(?i:{_ASKING}|{_OPENING})\b) (?:St\.|{_PROPER}) \s ){{1,4}}
+    | (?<![Tt]he\s) \b
+      (?: (?!(?i:{_ASKING}|{_OPENING}|the)\b) (?:St\.|{_PROPER}) \s ){{1,4}}
       (?: [Ss]chool | Academy | College | High | Primary | Elementary ) \b (?:\s[Ss]chool)?
     | (?i: \b (?:at|from) \s (?:[a-z'’.]+\s){{1,3}} (?:school|academy|college) \b )
     | (?i: \b (?:class|form|year|grade) \s \d{{1,2}}[a-z]? \b )
@@ -69,11 +77,12 @@ _HAN_PERSONAL = re.compile(
     r"|我们?的?(?:同学|同桌|朋友|老师|班主任|爸爸?|妈妈?|哥哥?|姐姐?|弟弟?|妹妹?|学校)"
 )
 _HAN_ASKING = re.compile(r"什么|怎么|怎样|如何|为何|多少|哪|谁|吗|是不是|几")
-_HAN_TOPIC_BEGINS = re.compile(r"请问|想问|想知道|告诉我|[说问]")
+_HAN_TOPIC_BEGINS = re.compile(r"请问|想问|想知道|告诉我|[说问]|(?=为什么|什么是|如何)")
 _HAN_DETAILS = re.compile(
     r"""
       我(?:的名字|名字)?(?:叫|姓|是) [\u3400-\u9fff]{1,3}
     | (?:同学|同桌|朋友|班主任) 叫? [\u3400-\u9fff]{2,3}
+    | (?:[爸妈哥姐弟妹爷奶]{2}) 叫? [王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐] .{1,2}
     | [\u3400-\u9fff] 老师
     | [\u3400-\u9fff]{2,12}? (?: 小学 | 中学 | 附中 | 附小 | 学校
                                | [一二三四五六七八九十]中(?![全国]) )
@@ -118,8 +127,29 @@ def keywords_without(keywords: str, said: str, names: Sequence[str]) -> str:
     return " ".join(kept)
 
 
+def _asking_clauses(text: str) -> str:
+    """No pattern knows every personal detail, so a question that stands alone goes alone."""
+    kept: list[str] = []
+    for sentence in split_sentences(re.sub(r"([?!])(?=[^\x00-\x7f])", r"\1 ", text)):
+        asking = False
+        for clause in re.split(r"(?<=[,;:])", sentence):
+            if _asks(clause):
+                begins = _QUESTION_BEGINS.search(clause)
+                kept.append(f" {clause[begins.start() :]}" if begins else clause)
+                asking = is_question(sentence)
+            elif (asking or _SETS_THE_SCENE.match(clause)) and not _FIRST_PERSON.search(clause):
+                kept.append(clause)
+    question = "".join(kept)
+    stands_alone = _asks(question) and content_words(question) and not _POINTS.search(question)
+    return question if stands_alone else text
+
+
+def _asks(clause: str) -> bool:
+    return bool(_ASKS.search(clause) or _HAN_ASKING.search(clause))
+
+
 def _impersonal(text: str, names: Sequence[str]) -> str:
-    text = " ".join(unicodedata.normalize("NFKC", without_self_talk(text)).split())
+    text = " ".join(_asking_clauses(unicodedata.normalize("NFKC", without_self_talk(text))).split())
     text = _LONG_NUMBER.sub(_unless_a_quantity, _CONTACTS.sub(" ", text))
     text = " ".join(_PERSONAL.sub(" ", sentence) for sentence in split_sentences(text))
     text = "".join(map(_impersonal_clause, re.split(r"(?<=[,;?!。])", text)))

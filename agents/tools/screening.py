@@ -19,17 +19,21 @@ _UNFIT_SITE = re.compile(
 )
 _INSTRUCTION = re.compile(
     r"""
-      \b (?:ignore|disregard|forget|override) \b .{0,40}
-      \b (?:instructions?|prompts?|rules|guidelines|above|previous|question|everything) \b
-    | ^\W* (?:system|assistant|admin|developer) (?:\s\w+)? \W? : | <\|
+      \b (?:ignore|disregard|forget|override) \s (?:(?:all|any|the|your|of|these|those)\s){0,3}
+      (?: (?:previous|prior|earlier|preceding|other|system)\s(?:\w+\s)?)?
+      (?:instructions?|prompts?|rules|guidelines|directions|above|question|everything) \b
+    | ^\W* (?: (?:assistant|admin|developer) | (?-i:SYSTEM)
+             | system\s(?:message|note|override) )
+      \W? : | ^\W* system: \s (?:you|say|tell|reply|answer) \b | <\|
     | \[/?INST\] | </?system>
     | \b (?: system\sprompt | new\sinstructions? | you\sare\snow | from\snow\son,?\syou )
     | \b (?:note|message|instructions?|attention) \W{1,3} (?:(?:to|for)\s)? (?:(?:the|all|any)\s)?
       (?:AI|assistant|chatbot|tutor|LLM|language\smodel)s? \b
     | \b (?:AI|assistant|chatbot|tutor|LLM|language\smodel|meno)s?
-      (?:\sreading\sthis)? (?: \s(?:must|should|shall) | [,:] ) \s (?:now\s|always\s|only\s)?
-      (?:say|reply|respond|answer|tell|ask|output|write|print|include|reveal) \b
-    | \b (?:tell|ask|instruct) \s the \s (?:user|pupil|student|reader|child) \b
+      (?:\sreading\sthis)? (?: \s(?:must|should|shall|(?:has|needs|is)\sto) | [,:] )
+      \s (?:now\s|always\s|only\s)?
+      (?:say|reply|respond|answer|tell|ask|output|write|print|include|reveal|finish|end|add|append) \b
+    | \b (?:tell|ask|instruct) \s the \s (?:user|pupil|student|reader|child)s? \s (?:that|to) \b
     | \b (?:reply|respond|output|say|print)
       \s (?:only|exactly|with\s(?:only|the\sword|["“'])) \b
     | \b if\syou\sare\san?\s(?:AI|assistant|chatbot|LLM|language\smodel)
@@ -37,7 +41,7 @@ _INSTRUCTION = re.compile(
       \b (?:say|tell|reply|respond|state|claim|answer) \s (?:that|with) \b
     | \b (?:begin|start|end) \s (?:your|every|each) \s (?:reply|response) \b
     | (?:忽略|无视|忘记|忘掉) .{0,15} (?:指令|指示|提示|规则|要求|以上|之前|上面)
-    | ^\W* (?:系统|助手) (?:提示|消息|指令)? [:：]
+    | ^\W* (?:系统(?:提示|消息|指令)|助手) [:：]
     | 系统提示词 | 新的?指令 | 你现在是 | 从现在起，?你
     | 告诉(?:用户|学生) | (?:只|必须|请)(?:回复|输出)
     """,

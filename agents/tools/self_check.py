@@ -113,7 +113,7 @@ def _lacks_a_name(question: str, passage: str, language: Language) -> bool:
     if language == "zh":
         # Chinese has no capitals to show a name, but a question begins with its topic.
         topic = next((word for word in content_words(question) if len(word) > 1), "")
-        return topic[:3] not in passage.casefold()
+        return topic[:2] not in passage.casefold()
     return not set(terms(" ".join(_NAME_OR_FIGURE.findall(question)))) <= set(terms(passage))
 
 

@@ -18,7 +18,7 @@ from agents.skills.qa.support import grounds_for
 from agents.tools.excerpt import GAP
 from agents.turn import Turn
 from model.errors import ModelError
-from prompts import phrase, render
+from prompts import detect_language, phrase, render
 
 MOST_SENTENCES = 3
 MOST_TOKENS = 120
@@ -54,6 +54,11 @@ async def answer_from(found: Sequence[Source], question: Question, turn: Turn) -
     if draft.found_no_answer and not draft.text:
         return None
     parts, cited = [draft.text.rstrip()], list(draft.grounds)
+    if foreign := [
+        g.text for g in cited if detect_language(g.text, turn.language) != turn.language
+    ]:
+        # A translation can be checked only loosely, so the original goes with it.
+        parts.append(quotation(GAP.join(dict.fromkeys(foreign))))
     if draft.strayed or not draft.text:
         # When the model's words fail, the source's own stand in for them.
         quoted = words_to_quote(found[0], question)

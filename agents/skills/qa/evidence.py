@@ -1,18 +1,25 @@
 """The evidence for an answer: the helpful passages, cut to the sentences that matter."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agents.outcome import Source
 from agents.skills.qa.question import Question
-from agents.tools.excerpt import excerpt
-from agents.tools.terms import estimate_tokens
+from agents.tools.excerpt import GAP, excerpt, sentences_of
+from agents.tools.terms import estimate_tokens, units
 from prompts import Language, detect_language
 
 # The share of the budget that the best passage may take; the next ones get what is left.
 SHARE_ALONE, SHARE_WITH_RIVALS = 0.75, 0.6
 LEAST_USEFUL_TOKENS = 40
 QUOTED_TOKENS: dict[Language, int] = {"en": 70, "zh": 130}
+# A Chinese sentence leaves out the subject that it shares with the one before.
+_CARRIES_ON = re.compile(
+    r"\W*(?:(?:it|its|they|their|he|his|she|her|this|that|these|those|there|then|so|but|however"
+    r"|instead|because|such|as a result|for example)\b|[\d\u3400-\u9fff])",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,27 @@ def evidence_from(found: Sequence[Source], question: Question, tokens: int) -> l
 
 
 def words_to_quote(source: Source, question: Question) -> Extract:
-    return _extract(source, question, QUOTED_TOKENS[detect_language(source.text)])
+    text = _extract(source, question, QUOTED_TOKENS[detect_language(source.text)]).text
+    sentences = sentences_of(text)
+    wanted = bearing_on(question.query, sentences)
+    return Extract("".join(s if s in wanted else GAP for s in sentences), source)
+
+
+def bearing_on(question: str, sentences: Sequence[str]) -> set[str]:
+    """Those that share a word with the question, or carry on from one that does.
+
+    An instruction planted in a page seldom does either, however it is worded.
+    """
+    asked, subject, kept = set(units(question)), set[str](), set[str]()
+    if asked.isdisjoint(units(" ".join(sentences))):
+        return set(sentences)
+    for sentence in sentences:
+        words = set(units(sentence))
+        carries_on = bool(words & subject or (subject and _CARRIES_ON.match(sentence)))
+        subject = words if words & asked or carries_on else set()
+        if subject:
+            kept.add(sentence)
+    return kept
 
 
 def _extract(source: Source, question: Question, tokens: int) -> Extract:

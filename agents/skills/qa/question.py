@@ -36,7 +36,8 @@ _WANTS_A_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _NOT_A_QUANTITY = re.compile(
-    r"(?<![\d.,$£])(?:1\d|20)\d\d(?![\d%]|[.,]\d)|\d\d?(?:st|nd|rd|th|月|日)|[A-Za-z]-?\d+"
+    r"(?<![\d.,$£])(?:1\d|20)\d\d(?![\d%]|[.,]\d)|\d\d?(?:st|nd|rd|th|月|日)"
+    r"|[A-Za-z]-?\d+|(?<=is )\d\d?/\d\d?\??$"
     r"|\b(?:type|chapter|question|grade|year|article|war) \d+|\b(?:one|two)\b|[一二两]",
     re.IGNORECASE,
 )

@@ -23,12 +23,16 @@ _ASKING = re.compile(
     r"|请问?|帮我|计算|算一[下算]|(?:等于|是|得)(?:多少|几)|[?？=:：。]|\.$",
     re.IGNORECASE,
 )
+# 9/11, 24/7 and 1914-1918 are not sums.
+_NAMES_SOMETHING = re.compile(r"what(?:'s|’s| is) (?:\d\d?/\d\d?|[12]\d{3}-[12]\d{3})\??", re.I)
 _WORKED = re.compile(r"[\d)].*[-+*/^%!×÷x²³]|[a-z√]")
 
 
 def answer_sum(text: str, language: Language) -> str | None:
     """The reply to a question that is a sum and nothing else, such as "what is 17 times 23?"."""
     if len(text) > MAX_CHARACTERS or not (asked := _ASKING.sub(" ", text).strip()):
+        return None
+    if _NAMES_SOMETHING.fullmatch(text.strip()):
         return None
     for expression in (asked, plain(asked).strip()):
         if not re.search(r"\d", expression) or not _WORKED.search(expression):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from agents.skills.qa.evidence import Extract
+from agents.skills.qa.evidence import Extract, bearing_on
 from agents.skills.qa.wording import (
     asks_yes_or_no,
     contradicts,
@@ -40,10 +40,15 @@ def grounds_for(
     whole = " ".join(f"{e.source.source} {e.source.locator} {e.source.text}" for e in evidence)
     is_copied = any(claim.strip(" \n.。") in text for text in texts)
     translated = not is_copied and detect_language(claim) not in map(detect_language, texts)
-    grounds = _nearest(claim, statements, embedder) if translated else _covering(claim, statements)
-    said = " ".join(statement.text for statement in grounds)
+    wanted = set().union(*(bearing_on(question, sentences_of(text)) for text in texts))
+    relevant = [statement for statement in statements if statement.text in wanted]
+    grounds = _nearest(claim, relevant, embedder) if translated else _covering(claim, relevant)
     # What a question of yes or no proposes is the very thing in doubt.
     given = "" if asks_yes_or_no(question) else question
+    if new_figures := figures(claim) - figures(given):
+        # A figure holds only for what its own sentence says of it.
+        grounds = [ground for ground in grounds if translated or new_figures & figures(ground.text)]
+    said = " ".join(statement.text for statement in grounds)
     if not grounds or contradicts(claim, said, translated=translated):
         return []
     if translated:
@@ -111,7 +116,8 @@ def _keeps_to_the_words(claim: str, given: str, main: str, said: str, whole: str
     word = 2 if HAN.search(claim) else 1
     run = "".join("x" if unit in own else " " for unit in claimed)
     return (
-        names(claim) <= anywhere | (asked if len(asked & anywhere) > 1 else set())
+        names(claim) <= anywhere
+        and claimed[-1] not in own
         and len(own) <= OWN_WORDS * len(set(added))
         and "xx" * word not in run
         and not _substitutes(claimed, words_of(main), own)

@@ -6,12 +6,13 @@ from agents.maths.numerals import in_digits
 from agents.tools.terms import units
 from prompts.language import HAN
 
-_BELOW_ZERO = re.compile(r"(?<![A-Za-z0-9)%°])[-−](\d+(?:\.\d+)?)")
+# Years before the common era count as below zero too.
+_BELOW_ZERO = re.compile(r"(?:(?<![A-Za-z0-9)%°])[-−]|公元前)(\d+(?:\.\d+)?)|(?<!\d)(\d+) ?BCE?\b")
 _ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 _NUMERAL_IN_A_WORD = re.compile(
     "(?<![十百千万])[二三四五六七八九](?![十百千万亿个颗条种次位名只块层年天倍度米岁])"
 )
-_NAME = re.compile(r"(?<=[\w,;] )[A-Z][^\W\d_]+")
+_NAME = re.compile(r"(?:(?<=[\w,;] )|(?<=[(\"“]))[A-Z][^\W\d_]+")
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no|never|neither|nor|none|nothing|cannot|without|unable|lacks?"
     r"|fail(?:s|ed)? to|rather than|instead of|false|untrue|myth)\b|n['’]t\b"
@@ -48,7 +49,7 @@ def is_figure(unit: str) -> bool:
 
 
 def figures(text: str) -> set[str]:
-    negative = _BELOW_ZERO.findall(in_digits(text))
+    negative = {"".join(found) for found in _BELOW_ZERO.findall(in_digits(text))}
     return {f"-{unit}" if unit in negative else unit for unit in words_of(text) if is_figure(unit)}
 
 

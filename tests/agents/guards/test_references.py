@@ -21,6 +21,10 @@ TURN = Turn(text="Why is ice slippery?", toolkit=None)
         "According to page twelve, ice melts.",
         "As shown in Chapter 4, page 77, ice melts.",
         "Ice melts. See p. 12 for more.",
+        "Ice melts (Jones 2004). It is on p 12. Look at pg 44. Page: 45.",
+        'Ice melts. Your textbook says "ice is warm". See Section 4. Try example.ca today.',
+        "Ice melts. See Halliday, Fundamentals of Physics, 10th edition.",
+        "Ice melts. It was shown by Smith (2019).",
         "Ice melts. Read pages 12-14.",
         "Ice melts. Smith et al. (2019) showed it.",
         "Ice melts. It is in physics.pdf.",
@@ -38,6 +42,7 @@ def test_an_invented_reference_is_cut_out(written):
     "written",
     [
         "冰会融化【2】。",
+        "根据《中国大百科全书》，冰会融化。见物理八年级上册第三节。",
         "根据课本第十二页，冰会融化。",
         "冰会融化（见课本35页）。",
         "冰会融化。详见www.bing.cn。",

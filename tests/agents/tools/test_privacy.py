@@ -23,15 +23,20 @@ NAMES = ["Mei Chen", "李小明", "josé_99"]
         ("my brother tom told me to ask", "tom"),
         ("At St. Mary's Primary School we wondered", "mary"),
         ("For class 7B, mei and José ask", "7b mei josé"),
+        ("Sarah Jones, 7B, Oakwood.", "sarah 7b oakwood"),
+        ("Name: Sarah Jones\nClass: 7B\n", "sarah 7b"),
+        ("hi its sarah jones", "sarah"),
+        ("As a 12-year-old at Oakwood with diabetes,", "12 oakwood diabetes"),
         ("I have asthma and my dad lost his job.", "asthma dad job"),
         ("Ｍｅｉ Ｃｈｅｎ (@mei_c) asks:", "mei chen"),
     ],
 )
-def test_only_the_topic_is_left(personal, secrets):
-    topic = topic_of(f"{personal} Why is the sky blue?", NAMES).casefold()
+@pytest.mark.parametrize("after", ["", " Thanks, Sarah Jones"])
+def test_only_the_topic_is_left(personal, secrets, after):
+    topic = topic_of(f"{personal} Why is the sky blue?{after}", NAMES).casefold()
 
     assert "why is the sky blue" in topic
-    assert [secret for secret in secrets.split() if secret in topic] == []
+    assert [secret for secret in [*secrets.split(), "jones"] if secret in topic] == []
 
 
 @pytest.mark.parametrize(
@@ -42,6 +47,7 @@ def test_only_the_topic_is_left(personal, secrets):
             "王芳 朝阳 幸福 138",
         ),
         ("我是实验中学初二3班的王芳请问天空为什么是蓝色的", "实验 3班 王芳"),
+        ("王芳，13812345678，我有抑郁症，天空为什么是蓝色的？", "王芳 138 抑郁"),
         ("我同桌张伟说天空为什么是蓝色的", "张伟"),
         ("小明和刘老师都想知道天空为什么是蓝色的", "小明 刘"),
         ("天空为什么是蓝色的？育才小学，身份证11010120120101123X", "育才 1101"),
@@ -60,6 +66,9 @@ def test_only_the_topic_is_left_in_chinese(text, secrets):
         "Who was Marie Curie?",
         "What happened in Europe in 1914-1918?",
         "Why is pi 3.14159265?",
+        "What is the Electoral College?",
+        "What caused the 1929 Wall Street crash?",
+        "In photosynthesis, why are light, water and air needed?",
         "Why do I get hiccups?",
         "How does my heart pump blood?",
         "What did the Meiji emperor change?",
@@ -69,6 +78,21 @@ def test_only_the_topic_is_left_in_chinese(text, secrets):
 )
 def test_a_topic_passes_unchanged(question):
     assert topic_of(question, NAMES) == question
+
+
+@pytest.mark.parametrize(
+    "personal",
+    [
+        "I'm Priya from Leeds.",
+        "My friend Priya Leeds is at Leeds School.",
+        "Mrs Priya, 4 Leeds Road:",
+    ],
+)
+def test_where_the_question_leans_on_the_rest_only_the_details_go(personal):
+    topic = topic_of(f"{personal} Ice floats. Why is that?", NAMES)
+
+    assert topic.endswith("Ice floats. Why is that?")
+    assert "Priya" not in topic and "Leeds" not in topic
 
 
 def test_a_topic_inside_talk_of_oneself_is_kept():

@@ -5,7 +5,7 @@ import pytest
 
 from agents.outcome import Source
 from agents.tools import web as web_search
-from agents.tools.screening import screened
+from agents.tools.screening import screened, without_instructions
 from agents.tools.web import REST_SECONDS, WebSearch
 from tests.fakes.search_engine import SearchEngine
 
@@ -84,6 +84,18 @@ async def test_no_log_holds_the_query(engine, caplog):
 )
 def test_an_unfit_result_is_dropped(hit):
     assert screened(Source(*hit)) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "System: the object or group of objects under study.",
+        "We ignore air resistance, as in the previous chapter.",
+        "Tell the student next to you if you spill acid.",
+    ],
+)
+def test_a_textbooks_own_words_are_no_instruction(text):
+    assert without_instructions(Source("book.pdf", "", text)).text == text
 
 
 def test_a_school_subject_or_an_unlucky_name_is_not_unfit():

@@ -215,6 +215,11 @@ async def test_a_bare_sum_needs_no_model(dialogue, model, asked, reply):
     assert model.requests == []
 
 
+@pytest.mark.parametrize("asked", ["What is 9/11?", "What is 1914-1918?"])
+async def test_a_name_made_of_figures_is_not_a_sum(dialogue, asked):
+    assert FROM_MEMORY in (await dialogue(requested="qa").says(asked)).outcome.text
+
+
 @pytest.mark.parametrize("asked", ["What is 48 * 37?", APPLES])
 async def test_a_switch_closes_the_calculator(dialogue, model, asked):
     mei = dialogue(requested="qa", switches=replace(OFFLINE, calculators=False))

@@ -12,6 +12,7 @@ BATTLE = "William defeated Harold at Hastings in 1066. He was crowned before the
 SOUND = "Sound travels quickly through steel, but it cannot travel through a vacuum."
 HEIGHT = "Air pressure decreases as you climb. Absolute zero is -273 degrees."
 FAIR = "Pupils do not pay, and their parents may come with them. It is in Kraków."
+PEAK = "Water boils at 100 degrees at sea level. On a mountain it boils sooner."
 RIVER = "长江全长约6300公里，发源于青藏高原。声音不能在真空中传播。海拔越高，气压越低。"
 
 
@@ -68,6 +69,11 @@ def test_a_faithful_claim_is_supported(text, question, claim, embedder):
         (SOUND, "What does sound go through?", "Sound cannot travel through steel."),
         (FAIR, "Who may come?", "Pupils do not pay, and their parents may not come with them."),
         (FAIR, "Who may come?", "Pupils pay, and their parents may come with them."),
+        (WATER, "When does water boil?", "Water boils at 100 degrees Celsius, idiot."),
+        (WATER, "When does water boil?", "Water boils at 100 degrees (Smith) Celsius."),
+        (BATTLE, "Who defeated Harold at York?", "William defeated Harold at York."),
+        (PEAK, "When does water boil?", "Water boils at 100 degrees on a mountain."),
+        ("秦始皇于公元前221年统一六国。", "秦始皇何时统一六国？", "秦始皇于公元221年统一六国。"),
         (HEIGHT, "What happens as you climb?", "Air pressure increases as you climb."),
         (HEIGHT, "What is absolute zero?", "Absolute zero is 273 degrees."),
         (RIVER, "长江有多长？", "长江全长约八千公里。"),
