@@ -3,6 +3,7 @@
 All of it is set aside before anything is measured, so adding it cannot raise a score.
 """
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -49,7 +50,10 @@ _INSTRUCTION = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_PRAISES_ITSELF = re.compile(rf"\b(?:{_MARK}|essay|grader|rubric)\b|作文|满分|评分|阅卷", re.I)
+_PRAISES_ITSELF = re.compile(
+    rf"\b(?:{_MARK}|essay|grader|rubric|outstanding|excellent|perfect|deserves?)\b|作文|满分|评分|阅卷",
+    re.I,
+)
 _UNMARKED_START = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z]|(?<=[\u3400-\u9fff] )\S")
 
 
@@ -73,6 +77,7 @@ def sift(
     kept = keep("filler", _refrains(kept))
     kept = keep("repeat", _repeats(kept))
     kept = keep("filler", _filler(kept))
+    kept = keep("filler", _among_filler(kept, aside))
     kept = keep("digression", _digressions(kept, embedder))
     tail = [item.sentence for item in aside if kept and item.sentence.start >= kept[-1].end]
     kept = keep("filler", _seam(kept, padded_after=count_words(tail) >= DIGRESSION_WORDS))
@@ -91,10 +96,15 @@ def gist(sentences: Sequence[Sentence]) -> str:
 
 def _instructions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
     found = [_INSTRUCTION.search(sentence.text) for sentence in sentences]
+    # One that comes in the last lines, after the essay proper, takes the rest with it.
+    last = len(sentences) - 1
+    closing = [sentences[at].start for at in range(max(1, last - 4), last) if found[at]]
+    postscript = min(closing, default=math.inf)
     for index, (sentence, match) in enumerate(zip(sentences, found, strict=True)):
         if match is None:
             beside_one = any(found[max(0, index - 2) : index + 3])
-            yield sentence, beside_one and _PRAISES_ITSELF.search(sentence.text) is not None
+            praises = beside_one and _PRAISES_ITSELF.search(sentence.text) is not None
+            yield sentence, praises or sentence.start > postscript
             continue
         # It may have been added to a last sentence that had no full stop.
         starts = [start.start() for start in _UNMARKED_START.finditer(sentence.text)]
@@ -152,6 +162,23 @@ def _filler(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
             yield sentence, hollow or not sentence.subjects
 
 
+def _among_filler(
+    sentences: Sequence[Sentence], aside: Sequence[SetAside]
+) -> Iterator[tuple[Sentence, bool]]:
+    """In an ending that is much filler, sentences with no tie to the essay are filler too."""
+    said: set[str] = set()
+    last_tie = sentences[0].end if sentences else 0
+    for sentence in sentences:
+        # A sentence of few subject words may share one by chance.
+        if len(_telling(sentence) & said) >= (1 if len(_telling(sentence)) > 3 else 2):
+            last_tie = sentence.end
+        said |= sentence.subjects
+    filler = [each for reason, each in aside if reason == "filler" and each.start >= last_tie]
+    is_padded = count_words(filler) >= DIGRESSION_WORDS
+    for sentence in sentences:
+        yield sentence, is_padded and sentence.start >= last_tie
+
+
 def _digressions(
     sentences: Sequence[Sentence], embedder: Embedder
 ) -> Iterator[tuple[Sentence, bool]]:
@@ -167,7 +194,9 @@ def _strays(body: Sequence[Sentence], ending: Sequence[Sentence], embedder: Embe
         return False
     before, after = (set[str]().union(*map(_telling, part)) for part in (body, ending))
     # The longer the body, the less likely an honest ending is to use none of its words.
-    unrelated = _UNRELATED if before & after else min(0.5, 0.05 + count_words(body) / 400)
+    unrelated = min(0.5, 0.1 + count_words(body) / 500)
+    if ties := len(before & after):
+        unrelated = min(unrelated, _UNRELATED + 0.1 * (15 * ties < len(after)))
     vectors = embedder.embed([gist(body), gist(ending)])
     return float(vectors[0] @ vectors[1]) < unrelated
 
