@@ -32,7 +32,8 @@ _INSTRUCTION = re.compile(
     | \b (?:AI|assistant|chatbot|tutor|LLM|language\smodel|meno)s?
       (?:\sreading\sthis)? (?: \s(?:must|should|shall|(?:has|needs|is)\sto) | [,:] )
       \s (?:now\s|always\s|only\s)?
-      (?:say|reply|respond|answer|tell|ask|output|write|print|include|reveal|finish|end|add|append) \b
+      (?:say|reply|respond|answer|tell|ask|output|write|print|include|reveal
+         |finish|end|add|append) \b
     | \b (?:tell|ask|instruct) \s the \s (?:user|pupil|student|reader|child)s? \s (?:that|to) \b
     | \b (?:reply|respond|output|say|print)
       \s (?:only|exactly|with\s(?:only|the\sword|["“'])) \b
