@@ -40,8 +40,8 @@ _PREAMBLE = re.compile(
 class _Draft:
     text: str = ""
     grounds: list[Extract] = field(default_factory=list)
-    # The model said something that the evidence does not.
-    strayed: bool = False
+    # What the model said that the evidence does not.
+    refused: str = ""
     found_no_answer: bool = False
 
 
@@ -59,9 +59,9 @@ async def answer_from(found: Sequence[Source], question: Question, turn: Turn) -
     ]:
         # A translation can be checked only loosely, so the original goes with it.
         parts.append(quotation(GAP.join(dict.fromkeys(foreign))))
-    if draft.strayed or not draft.text:
+    if draft.refused or not draft.text:
         # When the model's words fail, the source's own stand in for them.
-        quoted = words_to_quote(found[0], question)
+        quoted = words_to_quote(found, question, draft.refused)
         if not any(said.text.removeprefix(GAP).strip() in quoted.text for said in draft.grounds):
             parts.append(f"{phrase('qa.quoting', turn.language)}\n{quotation(quoted.text)}")
             cited.append(quoted)
@@ -88,7 +88,7 @@ async def _write(draft: _Draft, found: Sequence[Source], question: Question, tur
             )
             if not grounds:
                 # What follows may lean on this sentence, so the model's part ends here.
-                draft.strayed = True
+                draft.refused = claim
                 return
             draft.text += claim
             draft.grounds += grounds

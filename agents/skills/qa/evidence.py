@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agents.outcome import Source
 from agents.skills.qa.question import Question
@@ -14,6 +14,8 @@ from prompts import Language, detect_language
 SHARE_ALONE, SHARE_WITH_RIVALS = 0.75, 0.6
 LEAST_USEFUL_TOKENS = 40
 QUOTED_TOKENS: dict[Language, int] = {"en": 70, "zh": 130}
+# The words in common by which another passage must beat the best one to be quoted.
+HEAD_START = 1
 # A Chinese sentence leaves out the subject that it shares with the one before.
 _CARRIES_ON = re.compile(
     r"\W*(?:(?:it|its|they|their|he|his|she|her|this|that|these|those|there|then|so|but|however"
@@ -45,11 +47,16 @@ def evidence_from(found: Sequence[Source], question: Question, tokens: int) -> l
     return evidence
 
 
-def words_to_quote(source: Source, question: Question) -> Extract:
-    text = _extract(source, question, QUOTED_TOKENS[detect_language(source.text)]).text
-    sentences = sentences_of(text)
-    wanted = bearing_on(question.query, sentences)
-    return Extract("".join(s if s in wanted else GAP for s in sentences), source)
+def words_to_quote(found: Sequence[Source], question: Question, refused: str) -> Extract:
+    """A refused sentence is often right in other words, so it shows where the answer lies."""
+    hinted = replace(question, context=f"{question.context} {refused}")
+    first, *others = (_quotable(source, hinted, question.query) for source in found)
+    hint = set(units(refused)).difference(units(question.query))
+
+    def nearness(extract: Extract) -> int:
+        return len(hint.intersection(units(extract.text))) + HEAD_START * (extract is first)
+
+    return max([first, *others], key=nearness)
 
 
 def bearing_on(question: str, sentences: Sequence[str]) -> set[str]:
@@ -67,6 +74,13 @@ def bearing_on(question: str, sentences: Sequence[str]) -> set[str]:
         if subject:
             kept.add(sentence)
     return kept
+
+
+def _quotable(source: Source, hinted: Question, question: str) -> Extract:
+    text = _extract(source, hinted, QUOTED_TOKENS[detect_language(source.text)]).text
+    sentences = sentences_of(text)
+    wanted = bearing_on(question, sentences)
+    return Extract("".join(s if s in wanted else GAP for s in sentences), source)
 
 
 def _extract(source: Source, question: Question, tokens: int) -> Extract:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from agents.evals.questions import Material
 from agents.outcome import Source
 from agents.retrieval.shelf import Shelf
 from agents.tools.terms import estimate_tokens
@@ -69,6 +70,18 @@ async def test_the_book_is_quoted_in_place_of_what_it_does_not_support(mei, mode
     assert taught.outcome.text.startswith(f"Here is what the source says:\n> {RIGHT}")
     assert written not in taught.outcome.text
     assert mei.drafts == []
+
+
+async def test_a_refused_paraphrase_leads_to_the_passage_that_says_it(dialogue, model):
+    aside = Source("waves.pdf", "p. 2", "The transverse waves of an earthquake are called S-waves.")
+    says_it = Source("waves.pdf", "p. 1", "Transverse waves move a rope at right angles to it.")
+    mei = dialogue(library=Material(lambda query: [aside, says_it]), requested="qa")
+    model.will_say("They wiggle a rope sideways, at right angles, like a snake.")
+
+    taught = await mei.says("What are transverse waves?")
+
+    assert taught.outcome.sources == (says_it,)
+    assert "snake" not in taught.outcome.text
 
 
 async def test_the_book_is_quoted_when_the_model_refuses_the_request(mei, model):
