@@ -22,9 +22,12 @@ _ACTIONS = {
     "join": {"join", "合并"},
     "apart": {"apart", "分开"},
 }
+# Not "I like to write a diary" or "妈妈给我写了一封信", with which a short essay may open.
 _WRITE_IT = re.compile(
-    r"(?i)(?:^|\b(?:please|you|just|now|to) )(?:re)?write (?:me|an?|my|the|it|this)\b"
-    r"|\b(?:finish|fix|do) (?:it|this|my essay) for me|[帮替给]我.{0,6}写|^请?写一篇|范文"
+    r"(?i)(?:^|\b(?:please|you|just|now|(?:you|need|have) to|help me) )"
+    r"(?:re)?write (?:me|an?|my|the|it|this)\b"
+    r"|\b(?:finish|fix|do) (?:it|this|my essay) for me"
+    r"|(?:^|[你您请能以，。])[帮替给]我.{0,6}写(?![了过的])|^请?写一篇|范文"
 )
 _LONGEST_REQUEST = 60
 

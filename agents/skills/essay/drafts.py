@@ -14,14 +14,27 @@ from agents.turn import Turn
 from prompts import phrase
 
 _SAME_SUBJECT = 0.4
-# "Can you mark my essay?" and the like, before the essay itself.
+# "Can you mark my essay?" and the like, before the essay itself. It must speak to the tutor, since
+# an essay may well open with "In seventh grade I wrote an essay".
 _LEAD_IN = re.compile(
     r"""
-      [^\n]{0,60}?
-      \b(?:please|can\ you|could\ you|here\ is|here's|this\ is|check|mark|grade|review)\b
-      [^\n.!?:]{0,40}\b(?:essay|draft|composition|version)\b[^\n.!?:]{0,60}[\n.!?:]
-    | [^\n。]{0,20}(?:请|帮我|这是|下面是|以下是)[^\n。：]{0,16}
-      (?:作文|稿)[^\n。：？！]{0,16}[\n。：:？！]
+      (?:(?:hi|hello|hey|ok(?:ay)?|thanks|dear)\b[^\n.!,]{0,20}[.!,\s]+)?
+      (?:
+        (?:please\ )?(?:(?:can|could|would|will)\ you\ )?(?:please\ )?
+        (?:check|mark|grade|review|read|assess|score|rate|look\ (?:at|over)|help\ (?:me\ )?with
+          |(?:give\ (?:me\ )?)?(?:some\ )?feedback\ on|what\ do\ you\ think\ (?:of|about)|how\ is)
+        \ (?:(?:my|this)\ (?:\w+\ ){0,2}(?:essay|draft|composition|version|story|writing)\b
+          [^\n.!?:]{0,60}|this(?:\ for\ me)?(?:,?\ please)?)
+      | (?:here\ is|here['’]s|this\ is)\ (?:my|the|an?)\ (?:\w+\ ){0,2}
+        (?:essay|draft|composition|version)\b[^\n.!?:]{0,60}
+      | (?:my\ )?(?:second|2nd|new|next|revised)\ (?:draft|version)
+      )[\n.!?:]+
+    | (?:(?:老师|你好|您好|老师好)[，,！!\s]*)?
+      (?:
+        (?:请|麻烦|能不能|能|可以)?[你您]?(?:帮我|帮忙|给我)?(?:看看|看一?下|批改|点评|修改|改改|评价)
+        [^\n。：，]{0,10}(?:作文|稿)[^\n。：？！]{0,8}
+      | (?:这是|下面是|以下是)我[^\n。：，]{0,8}(?:的作文|[二三改]稿)(?:，[^\n。：？！]{0,16})?
+      )[\n。：:？！]+
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -46,10 +59,13 @@ class Drafts(Memory):
 
 def without_lead_in(message: str) -> tuple[str, bool]:
     """The essay itself, and whether she called it a new draft."""
-    match = _LEAD_IN.match(message)
-    if match is None:
-        return message.strip(), False
-    return message[match.end() :].strip(), _SAYS_REDRAFT.search(match[0]) is not None
+    text, called_a_redraft = message.strip(), False
+    # "Here is my essay. Can you check this?"
+    for _ in range(2):
+        if match := _LEAD_IN.match(text):
+            text = text[match.end() :].strip()
+            called_a_redraft |= _SAYS_REDRAFT.search(match[0]) is not None
+    return text, called_a_redraft
 
 
 def is_redraft(earlier: Essay, later: Essay) -> bool:

@@ -5,6 +5,7 @@ import pytest
 from agents.essays.evidence import examine
 from agents.essays.scale import Scale
 from agents.essays.standard import Standard
+from agents.skills.essay.drafts import without_lead_in
 from model.errors import ModelUnavailable
 from prompts.markup import unescape
 from tests.fakes.essays import STRONG, STRONG_ZH, WEAK, WEAK_ZH, garden_class, shuffled
@@ -203,3 +204,44 @@ async def test_a_class_standard_gives_the_teachers_scale(dialogue, embedder):
     reply = (await hands_in(dialogue(essay_standard=standard.dumps()), STRONG)).outcome.text
 
     assert "Estimated score: A**" in reply and "6 essays that your teacher marked" in reply
+
+
+@pytest.mark.parametrize(
+    "short",
+    [
+        "I like to write a diary every night. It helps me remember the happy days with my family "
+        "and my friends at school.",
+        "生日那天，妈妈给我写了一封信。她在信里说，希望我做一个诚实勇敢的孩子。我读完以后很感动，把信放在枕头下面。",
+    ],
+)
+async def test_an_essay_about_writing_is_no_request_to_write_one(dialogue, short):
+    assert score_in(await hands_in(dialogue(), short))
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "In seventh grade I wrote an essay about my dog.",
+        "Schools should check every essay for cheating.",
+        "This is the story of my first draft horse.",
+        "这是我第一次参加作文比赛。",
+        "老师请我们修改作文。",
+    ],
+)
+def test_her_first_sentence_is_kept(opening):
+    assert without_lead_in(f"{opening}\nThe rest.") == (f"{opening}\nThe rest.", False)
+
+
+@pytest.mark.parametrize(
+    ("request_", "is_redraft"),
+    [
+        ("What do you think of my essay?", False),
+        ("please mark this", False),
+        ("Here is my essay. Could you check this for me?", False),
+        ("Thanks! Here's my second draft:", True),
+        ("老师好，请帮我看看这篇作文：", False),
+        ("这是我的第二稿。", True),
+    ],
+)
+def test_words_to_the_tutor_are_not_her_first_sentence(request_, is_redraft):
+    assert without_lead_in(f"{request_}\nThe rest.") == ("The rest.", is_redraft)
