@@ -51,8 +51,6 @@ def mark(
         scores_only=scores_only,
     )
     marked = mark_files(order, load_settings(), tell)
-    for note in marked.notes:
-        tell(str(note))
     flagged = sum(bool(paper.flags) for paper in marked.papers)
     typer.echo(f"Marked {len(marked.papers)} essays, {flagged} flagged: {out}, {order.report}")
     typer.echo(plain(parse(trust(marked, "en"))))

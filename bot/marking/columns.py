@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bot.documents import is_document
+from bot.documents import Row, is_document
 
 NAME = (
     *("pupil", "student", "student name", "pupil name", "full name", "author"),
@@ -40,6 +40,17 @@ SCORE = (
     "总分",
     "等级",
 )
+# A "grade" may as well be the pupil's school year.
+SURELY_SCORE = tuple(header for header in SCORE if header != "grade")
+_NO_HEADER = re.compile(r"\(\d+\)")
+
+
+def spill_after(column: str, name: str, row: Row) -> str:
+    """The next cell, if a CSV row outruns its header: a comma may have cut this one in two."""
+    headers = list(row.cells)
+    later = headers[headers.index(column) + 1 :]
+    outruns = any(row.cells[header] for header in later if _NO_HEADER.fullmatch(header))
+    return row.cells[later[0]] if outruns and name.lower().endswith(".csv") else ""
 
 
 def written_id(cell: str) -> str:

@@ -55,8 +55,14 @@ def _approve(tx: Connection, request: Request) -> list[Outgoing]:
         pile.approved = True
         _adopt(tx, school_class.id, pile.standard)
     piles.save(tx, school_class.id, pile)
-    unmatched = [id_ for id_, entry in pile.entries.items() if entry.pupil_id is None]
-    told = request.say("marking.approved", sent=len(messages), held=held, unmatched=unmatched)
+    in_class = {pupil.id for pupil in roster}
+    told = request.say(
+        "marking.approved",
+        sent=len(messages),
+        held=held,
+        unmatched=[id_ for id_, entry in pile.entries.items() if entry.pupil_id not in in_class],
+        unscored=[id_ for id_, entry in pile.entries.items() if not entry.score],
+    )
     return [*told, *messages]
 
 

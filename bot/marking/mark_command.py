@@ -11,7 +11,7 @@ from agents.essays.evidence import examine
 from agents.essays.feedback import paragraphs
 from agents.essays.problem import MarkingProblem
 from agents.outcome import Button
-from bot.documents import read_text_in_background
+from bot.documents import UnreadableFile, read_text_in_background
 from bot.marking import pile as piles
 from bot.marking.instructions import apply, read_instructions
 from bot.marking.marking import (
@@ -37,7 +37,7 @@ from prompts import phrase
 async def mark(request: Request) -> Answer:
     try:
         return await _mark(request)
-    except MarkingProblem as problem:
+    except (MarkingProblem, UnreadableFile) as problem:
         raise Refusal(problem.say(request.language)) from None
 
 
@@ -60,7 +60,7 @@ async def _mark(request: Request) -> Answer:
         marked.notes.extend(notes)
         replies = await asyncio.to_thread(_results, request, school_class, pile, marked, pupils)
     else:
-        replies = request.say("marking.usage", noted=bool(instructions.said))
+        replies = request.say("marking.usage", noted=bool(text))
 
     def commit(tx: Connection) -> list[Outgoing]:
         piles.save(tx, school_class.id, pile)
@@ -94,7 +94,10 @@ async def _score(request: Request, pile: Pile) -> Marked:
         mark_essays, submissions, evidence, marks, untaught, pile.task, embedder
     )
     for paper in marked.papers:
-        paper.remarks = pile.entries[paper.submission.id].remarks or []
+        entry = pile.entries[paper.submission.id]
+        paper.remarks = entry.remarks or []
+        if (approved := untaught.scale.value_of(entry.sent_score or "")) is not None:
+            paper.keep_at(approved, marked.batch.standard)
     return marked
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agents.essays.batch import Scored, ScoredBatch, score_batch
 from agents.essays.coaching import coach
@@ -51,6 +51,13 @@ class Paper:
     def flags(self) -> list[Flag]:
         return self.scored.flags if self.scored else ["unreadable"]
 
+    def keep_at(self, score: float, standard: Standard) -> None:
+        """A score that she has approved stands, whatever her later marks teach."""
+        if self.scored and not self.by_teacher:
+            kept = standard.score(self.scored.evidence, mark=score)
+            self.score, self.scored = score, replace(self.scored, score=kept, proposed=score)
+            self.feedback = self.feedback and replace(self.feedback, score=kept)
+
 
 @dataclass(frozen=True)
 class Marked:
@@ -83,7 +90,8 @@ def mark_essays(
 ) -> Marked:
     values = dict(values_on(untaught.scale, marks))
     topic = examine(task.topic, embedder) if task.topic else None
-    batch = score_batch(evidence, values, untaught, topic)
+    # A title such as "Why?" names no subject, and every essay would be far from it.
+    batch = score_batch(evidence, values, untaught, topic if topic and topic.essay.words else None)
     papers = [_paper(each, batch, values.get(each.id)) for each in submissions]
 
     notes = []

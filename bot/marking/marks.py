@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from agents.essays.problem import MarkingProblem
 from agents.essays.scale import Scale
-from bot.documents import read_table
-from bot.marking.columns import ID, SCORE, Ids, id_key
+from bot.documents import Row, read_table
+from bot.marking.columns import ID, NAME, SCORE, Ids, id_key, spill_after
 
 _NO_MARK = {"", "-", "–", "—", "/", "n/a", "na", "absent", "abs", "missing", "缺", "缺考", "未交"}
 _LINE = re.compile(r"(.{1,200}?)[\s:：=;]+([^\s:：=;]{1,20})")
+_OURS = {"your_mark": (), "meno_score": (), "marked_by": ()}
 
 
 class Given(NamedTuple):
@@ -18,18 +19,31 @@ class Given(NamedTuple):
     mark: str
     # Where she wrote it, for messages.
     place: str
+    # In a mark book, the id may be no more than a place in the register.
+    name: str = ""
 
 
-def marks_in_table(name: str, data: bytes) -> list[Given]:
+def marks_in_table(name: str, data: bytes, headers: Sequence[str] = SCORE) -> list[Given]:
     """In a sheet that Meno wrote, hers are those that she gave before, added or changed."""
-    ours = {"your_mark": (), "meno_score": (), "marked_by": ()}
     given = []
-    for row in read_table(name, data, {"id": ID, "score": SCORE}, ours):
-        cells, mark = row.cells, row.cells["score"]
-        if cells["marked_by"] == "Meno" and _same(mark, cells["meno_score"]):
-            mark = ""
-        given.append(Given(cells["id"], cells["your_mark"] or mark, f"{name}, {row.locator}"))
+    for row in read_table(name, data, {"id": ID, "score": headers}, {**_OURS, "name": NAME}):
+        cells, place = row.cells, f"{name}, {row.locator}"
+        if cells["score"].isdigit() and spill_after("score", name, row).isdigit():
+            raise MarkingProblem("split_mark", place=place)
+        mark = _typed(row) or ("" if cells["marked_by"] == "Meno" else cells["score"])
+        given.append(Given(cells["id"], mark, place, cells["name"]))
     return given
+
+
+def typed_in_our_sheet(name: str, data: bytes) -> list[str]:
+    """What she has typed in each row. Any other table is refused as unreadable."""
+    return list(map(_typed, read_table(name, data, {"score": (), **_OURS})))
+
+
+def _typed(row: Row) -> str:
+    cells = row.cells
+    changed = cells["marked_by"] == "Meno" and not _same(cells["score"], cells["meno_score"])
+    return cells["your_mark"] or (cells["score"] if changed else "")
 
 
 def mark_in_line(line: str) -> Given | None:
@@ -48,7 +62,7 @@ def match_marks(given: Iterable[Given], ids: Ids) -> tuple[dict[str, Given], lis
     for each in given:
         if each.mark.casefold() in _NO_MARK:
             continue
-        if (id_ := ids.find(each.id)) is None:
+        if (id_ := ids.find(each.id) or ids.find(each.name)) is None:
             strays.append(each.id or each.place)
         elif not _same(marks.setdefault(id_, each).mark, each.mark):
             raise MarkingProblem("two_marks", place=each.place, id=id_)

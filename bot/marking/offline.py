@@ -1,7 +1,7 @@
 """`meno essay mark`: a batch from files to files, with no class and no database."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -24,11 +24,11 @@ from bot.marking.marking import (
     untaught_standard,
     usual_language,
 )
-from bot.marking.marks import marks_in_table, match_marks
+from bot.marking.marks import marks_in_table, match_marks, typed_in_our_sheet
 from bot.marking.report import as_html
-from bot.marking.roster import names_by_roster, read_roster
+from bot.marking.roster import Roster, names_by_roster, read_roster
 from bot.marking.rubric_file import read_rubric
-from bot.marking.submissions import Submission, check_batch, files_at, read_submissions
+from bot.marking.submissions import Submission, check_batch, files_at, read_submissions, rows_of
 from bot.settings import Settings
 from model.errors import MenoError, ModelUnavailable
 from model.serving.encoders import Embedder
@@ -63,12 +63,18 @@ def mark_files(order: Order, settings: Settings, tell: Callable[[str], None]) ->
     journal = Journal(order.out.with_name(f".{order.out.name}.progress"))
     marked = _score(order, Embedder(settings.embedder, settings.hub_url), journal)
     _write(order, marked)
+    # Now, since the remarks may take an hour or never come.
+    for note in marked.notes:
+        tell(str(note))
     if not order.scores_only:
         tell(f"The scores are in {order.out}. Adding the model's remarks; Ctrl-C pauses.")
         try:
-            asyncio.run(_remark(marked, settings, journal))
+            notes = asyncio.run(_remark(marked, settings, journal))
         except ModelUnavailable as error:
             raise MenoError(f"{error} The scores are saved; rerun to add the remarks.") from None
+        for note in notes:
+            marked.notes.append(note)
+            tell(str(note))
         _write(order, marked)
     journal.finish()
     return marked
@@ -82,6 +88,11 @@ def _check(order: Order) -> None:
     if {order.out.resolve(), order.report.resolve()} & {path.resolve() for path in order.inputs}:
         raise MenoError(
             f"{order.out} or its report would overwrite an input. Give --out a new name."
+        )
+    if order.out.is_file() and any(rows_of(typed_in_our_sheet, *files_at(order.out))):
+        raise MenoError(
+            f"{order.out} holds marks that you typed, and would be overwritten. "
+            "Give it as --marks, and give --out a new name."
         )
 
 
@@ -103,6 +114,8 @@ def _score(order: Order, embedder: Embedder, journal: Journal) -> Marked:
     for paper in marked.papers:
         paper.pupil = names[paper.submission.id]
     marked.notes.extend([*notes, *strays, *_absences(names, roster)])
+    if not order.marks and any(each.mark for each in submissions):
+        marked.notes.append(MarkingProblem("scores_unused"))
     return marked
 
 
@@ -124,7 +137,7 @@ def _submissions(order: Order, journal: Journal) -> tuple[list[Submission], list
     return submissions, [each for each in found if isinstance(each, MarkingProblem)]
 
 
-def _absences(names: dict[str, str], roster: Sequence[tuple[str, str]]) -> list[MarkingProblem]:
+def _absences(names: dict[str, str], roster: Roster) -> list[MarkingProblem]:
     on_roster, with_essays = [name for name, _ in roster], set(names.values())
     lists = {
         "no_essay": [name for name in on_roster if name not in with_essays],
@@ -133,7 +146,7 @@ def _absences(names: dict[str, str], roster: Sequence[tuple[str, str]]) -> list[
     return [MarkingProblem(reason, ids=ids) for reason, ids in lists.items() if ids]
 
 
-async def _remark(marked: Marked, settings: Settings, journal: Journal) -> None:
+async def _remark(marked: Marked, settings: Settings, journal: Journal) -> list[MarkingProblem]:
     from bot.services import model_config
     from model.serving.connect import connect
 
@@ -152,7 +165,7 @@ async def _remark(marked: Marked, settings: Settings, journal: Journal) -> None:
             progress.update()
 
         async with connect(model_config(settings)) as model:
-            marked.notes.extend(await add_remarks(waiting, model, keep))
+            return await add_remarks(waiting, model, keep)
 
 
 def _write(order: Order, marked: Marked) -> None:

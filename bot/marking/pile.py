@@ -1,9 +1,10 @@
 """A class's essays between a teacher's messages: what she has sent so far, and where it is kept."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from agents.essays.remarks import REMARKS, Remark
 from agents.essays.rubric import Rubric
@@ -56,6 +57,14 @@ def load(tx: Connection, class_id: int) -> Pile:
             row.held,
         )
     return pile
+
+
+def latest(tx: Connection, class_ids: Sequence[int]) -> Row[int, bool, float] | None:
+    """The `class_id`, `approved` and `updated_at` of the batch that was worked on last."""
+    batch = essay_batches.c
+    batches = select(batch.class_id, batch.approved, batch.updated_at)
+    theirs = batches.where(batch.class_id.in_(class_ids))
+    return tx.execute(theirs.order_by(batch.updated_at.desc())).first()
 
 
 def save(tx: Connection, class_id: int, pile: Pile) -> None:

@@ -11,22 +11,21 @@ from bot.marking.columns import NAME, NUMBER, Ids
 from bot.marking.submissions import Submission
 
 Pupil = TypeVar("Pupil")
+# Each pupil's name, with her id if the roster has them.
+Roster = list[tuple[str, str]]
 
 _PART = re.compile(r"[\u3400-\u9fff]+|[^\W\d_\u3400-\u9fff]+|\d+")
 _FIRST, _LAST = ("first name", "given name", "forename"), ("last name", "surname", "family name")
 
 
-def read_roster(name: str, data: bytes) -> list[tuple[str, str]]:
-    """Each pupil's name, with her id if the roster has them."""
+def read_roster(name: str, data: bytes) -> Roster:
     columns = {"id": NUMBER, "last": _LAST}
     rows = read_table(name, data, {"name": (*NAME, *_FIRST)}, columns)
     named = [(f"{row.cells['name']} {row.cells['last']}".strip(), row.cells["id"]) for row in rows]
     return [(pupil, id_) for pupil, id_ in named if pupil]
 
 
-def names_by_roster(
-    submissions: Sequence[Submission], roster: Sequence[tuple[str, str]]
-) -> dict[str, str]:
+def names_by_roster(submissions: Sequence[Submission], roster: Roster) -> dict[str, str]:
     """The pupil's name for each essay that the roster accounts for."""
     ids = Ids(each.id for each in submissions)
     by_id = {essay: name for name, id_ in roster if (essay := ids.find(id_))}

@@ -3,22 +3,24 @@
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from agents.essays.essay import MAX_CHARACTERS
 from agents.essays.problem import MarkingProblem
 from bot.documents import UnreadableFile, is_image, is_table, read_bytes, read_table, read_text
-from bot.marking.columns import ID, NAME, SCORE, TEXT, id_key, written_id
+from bot.marking.columns import ID, NAME, SURELY_SCORE, TEXT, id_key, spill_after, written_id
 
 MAX_ESSAYS = 5_000
 MAX_UNZIPPED_MEGABYTES = 1_000
 
 ReadText = Callable[[str, bytes, int], str]
+Record = TypeVar("Record")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,22 @@ class Handed:
     fetch: Callable[[], bytes]
 
 
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def is_our_report(data: bytes) -> bool:
+    return b'<meta name="generator" content="Meno">' in data[:500]
+
+
+def rows_of(read: Callable[[str, bytes], Iterable[Record]], file: Handed) -> list[Record]:
+    """Nothing, if it is some other kind of table."""
+    try:
+        return list(read(file.name, file.fetch()))
+    except UnreadableFile:
+        return []
+
+
 def files_at(path: Path, besides: Collection[Path] = ()) -> list[Handed]:
     if not path.is_dir():
         return files_in(path.name, read_bytes(path))
@@ -56,7 +74,7 @@ def files_at(path: Path, besides: Collection[Path] = ()) -> list[Handed]:
 
 def files_in(name: str, data: bytes) -> list[Handed]:
     """The members of a zip, or else the file itself."""
-    if not name.lower().endswith(".zip"):
+    if not is_zip(name):
         return [Handed(name, lambda: data)]
     try:
         archive = zipfile.ZipFile(BytesIO(data))
@@ -108,8 +126,8 @@ def read_submissions(
         try:
             if is_table(file.name):
                 yield from essays_in_table(file.name, file.fetch())
-            else:
-                text = read(file.name, file.fetch(), MAX_CHARACTERS)
+            elif not is_our_report(data := file.fetch()):
+                text = read(file.name, data, MAX_CHARACTERS)
                 yield Submission(ids[file.name], text, from_photo=is_image(file.name))
         except UnreadableFile as error:
             if len(files) == 1:
@@ -133,12 +151,13 @@ def _ids(names: Sequence[str]) -> list[str]:
 
 
 def essays_in_table(name: str, data: bytes) -> Iterator[Submission]:
-    # Beside an essay, a "grade" may as well be the pupil's school year.
-    optional = {"name": NAME, "score": [alias for alias in SCORE if alias != "grade"]}
+    optional = {"name": NAME, "score": SURELY_SCORE}
     for row in read_table(name, data, {"id": ID, "text": TEXT}, optional):
         id_, text = written_id(row.cells["id"]), row.cells["text"]
         if not id_:
             raise MarkingProblem("no_id", name=name, row=row.locator)
+        if spill_after("text", name, row):
+            raise MarkingProblem("split_essay", place=f"{name}, {row.locator}")
         submission = Submission(id_, text, row.cells["name"], row.cells["score"])
         if len(text) > MAX_CHARACTERS:
             too_long = UnreadableFile(id_, "too_long", characters=f"{MAX_CHARACTERS:,}")

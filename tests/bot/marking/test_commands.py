@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from sqlalchemy import select
 
 from bot.store.tables.marking import batch_essays
-from tests.fakes.essays import OFF_TOPIC, STRONG, STRONG_ZH, WEAK_ZH, garden_class
+from tests.fakes.essays import OFF_TOPIC, STRONG, STRONG_ZH, WEAK, WEAK_ZH, garden_class
 
 TEXTS, MARKS = garden_class(6)
 ESSAYS = dict(zip(["ana", "ben", "cho", "dev", "eli", "fay"], TEXTS.values(), strict=True))
@@ -110,6 +110,75 @@ async def test_a_refused_message_leaves_the_batch_as_it_was(school):
     assert "not a mark on the scale 1–6" in await teacher.says("/mark mei 9")
 
     assert column(sheet_of(await teacher.says("/mark")), "score")["mei"].value == 4
+
+
+def values(heard, name):
+    return {id_: cell.value for id_, cell in column(sheet_of(heard), name).items()}
+
+
+async def test_correcting_one_approved_mark_changes_no_other(school):
+    teacher, *_ = await school.with_class(pupils=("eli", "fay"))
+    marks = "ana 20\nben 30\ncho 40\ndev 50\neli 60"
+    before = await teacher.says(f"/mark scale 0:100\n{marks}", file=zipped(ESSAYS))
+    await teacher.says("/approve all")
+
+    after = await teacher.says("/mark eli 95")
+
+    assert values(after, "score") == values(before, "score") | {"eli": 95}
+    assert values(after, "meno_score")["fay"] == values(after, "score")["fay"]
+    assert recipients(await teacher.says("/approve all")) == {"ms_li", "eli"}
+
+
+async def test_a_late_essay_joins_the_batch_and_the_next_task_starts_another(school):
+    teacher, *_ = await school.with_class(pupils=("ana", "gus"))
+    await teacher.says("/mark ana 5", file=saved("ana.txt", STRONG))
+    await teacher.says("/approve")
+
+    await teacher.says("/mark", file="ana.txt")
+    late = await teacher.says("/mark", file=saved("gus.txt", WEAK))
+    next_task = await teacher.says("/mark", file=saved("ana essay 2.txt", OFF_TOPIC))
+
+    assert values(late, "marked_by") == {"ana": "teacher", "gus": "Meno"}
+    assert "new batch" in next_task and list(values(next_task, "id")) == ["ana essay 2"]
+
+
+async def test_a_corrected_roster_wins_and_an_old_sheet_does_not(school):
+    teacher, *_ = await school.with_class(pupils=("ana", "ben"))
+    await teacher.says("/mark", file=zipped({"1": STRONG, "2": WEAK}))
+    wrong = await teacher.says("/mark", file=saved("r.csv", "id,name\n1,ana\n2,ben\n"))
+    sheet_of(wrong).save("old.xlsx")
+
+    await teacher.says("/mark", file=saved("r.csv", "id,name\n1,ben\n2,ana\n"))
+
+    assert values(await teacher.says("/mark", file="old.xlsx"), "pupil") == {"1": "ben", "2": "ana"}
+
+
+@pytest.mark.parametrize("caption", ["essays for week 3", "please"])
+async def test_a_caption_is_passed_over_and_marks_that_are_alike_count(school, caption):
+    teacher, _ = await school.with_class()
+    first = await teacher.says(f"/mark {caption}", file=zipped({"mei": STRONG, "ben": WEAK}))
+    second = await teacher.says("/mark", file=saved("m.csv", "name,score\nmei,5\nben,5\n"))
+
+    assert f"passed over them: {caption}" in first
+    assert values(second, "score") == {"mei": 5, "ben": 5}
+
+
+async def test_approval_names_the_essays_that_went_to_nobody(school):
+    teacher, *_ = await school.with_class(pupils=("mei", "ben"))
+    await teacher.says("/mark", file=zipped({"mei": STRONG, "ben": ""}))
+    await teacher.says("/class remove mei")
+
+    approved = await teacher.says("/approve")
+
+    assert "no pupil is matched: mei" in approved and "could not read them: ben" in approved
+
+
+async def test_removing_a_second_copy_lets_the_first_be_matched(school):
+    teacher, _ = await school.with_class()
+    await teacher.says("/mark", file=zipped({"mei": STRONG, "mei draft": WEAK}))
+
+    assert "No one essay is called “sam”" in await teacher.says("/mark remove sam")
+    assert values(await teacher.says("/mark remove Mei Draft"), "pupil") == {"mei": "mei"}
 
 
 async def test_only_the_classs_own_teacher_marks_and_approves(school):

@@ -29,6 +29,7 @@ def marks_of(text):
         "Class 7B, autumn\n\nID;Score\n\nmei chen;3,5\n7;8,0\n",
         "File,Mark (out of 10)\r\nMei_Chen.docx,3.5/10\r\n007.pdf,8/10\r\nsam,absent\r\nlee,\r\n",
         "\ufeff学号,分数\nMEI_CHEN,3.5分\n００７,8\n",
+        "No,Name,Score\n31,Mei Chen,3.5\n7,Sam Lee,8\n",
     ],
 )
 def test_marks_mean_the_same_however_they_were_saved(text):
@@ -46,6 +47,8 @@ def test_an_id_that_matches_no_essay_is_reported():
     [
         ("id,score\n007,11\n", "row 2: “11” is not a mark on the scale 0–10"),
         ("id,score\n007,2027-10-07\n", "row 2: “2027-10-07” is not a mark"),
+        ("id,score\n007,3,5\n", "row 2: a comma seems to have cut the mark"),
+        ("id,score,comment\n007,3,5,good\n", "row 2: a comma seems to have cut the mark"),
         ("id,score\n007,8/20\n", "is not a mark"),
         ("id,score\n007,8\n7,9\n", "row 3: 007 has two different marks"),
         ("id,score\nghost,5\n", "None of the marks' ids"),
@@ -83,6 +86,13 @@ def test_a_zip_gives_its_essays_and_a_word_on_each_unreadable_one():
 
     assert list(found) == ["7B/mei", "sam", "王芳", "7C/mei"]
     assert "damaged" in found["sam"].problem and found["王芳"].text == "An essay."
+
+
+def test_an_essay_that_a_comma_cut_short_is_refused():
+    files = files_in("e.csv", b"id,text\nmei,Gardens teach patience, science and care.\n")
+
+    with pytest.raises(MarkingProblem, match="row 2: a comma seems to have cut the essay"):
+        list(read_submissions(files))
 
 
 ROSTER = dict(enumerate(["Mei", "Mei Chen", "Zoë Adams", "Sam Lee", "Sam Ray", "王芳", "王芳芳"]))

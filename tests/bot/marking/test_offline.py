@@ -72,6 +72,28 @@ def test_a_pupils_text_stays_text_in_the_sheet_and_the_report():
     assert "<script" not in report and '<span class="slip">becuase</span><sup>because' in report
 
 
+def test_a_second_run_spares_her_marks_and_does_not_read_the_first_runs_report():
+    Path("mei.txt").write_text(WEAK)
+    meno("essay mark . --out first.csv --scores-only")
+    row = read("first.csv")["mei"] | {"your_mark": "5"}
+    write("first.csv", row, [row.values()])
+
+    again = meno("essay mark . --out first.csv --scores-only")
+    meno("essay mark . --out second.csv --marks first.csv --scores-only")
+
+    assert "holds marks that you typed" in str(again.exception)
+    assert {id_: row["score"] for id_, row in read("second.csv").items()} == {"mei": "5"}
+
+
+def test_a_topic_with_no_subject_flags_nobody_and_unused_scores_are_mentioned():
+    write("e.csv", ["id", "text", "score"], [("mei", WEAK, 6)])
+
+    result = meno("essay mark e.csv --out out.csv --topic Why? --scores-only")
+
+    assert read("out.csv")["mei"]["flags"] == ""
+    assert "give it as --marks too" in result.stderr
+
+
 def test_an_interrupted_run_keeps_its_scores_and_resumes_its_remarks(model, monkeypatch):
     monkeypatch.setenv("MENO_MODEL_URL", model.url)
     write("e.csv", ["id", "text"], TEXTS.items())
