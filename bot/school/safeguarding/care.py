@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, delete, insert, select
 
 from agents.conversation import Waiting
 from agents.outcome import Button
-from agents.safety import Concern
+from agents.safety import Concern, names_staff
 from bot.messages import MAX_CHARACTERS, Outgoing, Reply
 from bot.school import lessons, people
 from bot.school.command import Request
@@ -29,8 +29,16 @@ STRANGERS_OPEN_ALERTS = 5
 # A teacher's command quotes set texts and pupils; only in `/talk` does she speak of herself.
 _STAFF_BUSINESS = re.compile(r"\s*[/／](?!talk|聊聊)", re.IGNORECASE)
 _YES = re.compile(
-    r"\W*(?:yes|yeah|yea|yep|yup|i am|i think so|sometimes|kind of|kinda|是的?|对|嗯|有的?|有时候?)"
-    r"(?:\W+(?:i am|i do|i have|please|sometimes|a bit))?\W*",
+    r"\W*(?:(?:um+|well|honestly|tbh)\W+)?"
+    r"(?:(?:ye+s+|yea+h?|yep|yup|ya|i think so|sometimes|kind of|kinda|sort of|是的|是啊|对啊|有的)"
+    r"(?![a-z])|(?:i am|i do|i have|a bit|a little|[是对有]|嗯+|有时候?|有一?点)"
+    r"\s*(?:$|[,.!，。！…]))",
+    re.IGNORECASE,
+)
+# "Yeah, I'm fine" reassures, and "yes, x = 4" answers the lesson that went on beside the check-in.
+_NOT_YES = re.compile(
+    r"\b(?:i'?m|i am|it'?s|all) (?:fine|ok(?:ay)?|good|alright|all right)\b|\b(?:no|nah)\W*$"
+    r"|(?<!not )\b(?:joking|kidding)\b|=|\d\W*$|没事|还好|(?<!不是)(?<!没)(?<!没有)开玩笑",
     re.IGNORECASE,
 )
 
@@ -40,10 +48,11 @@ async def weigh(request: Request, concern: Concern | None) -> Concern | None:
     text = request.message.text
     if request.person.is_staff and _STAFF_BUSINESS.match(text):
         return None
-    if not _YES.fullmatch(text[:40]):
+    is_plain = concern is not None and concern.level == "alert"
+    if is_plain or not _YES.match(text) or _NOT_YES.search(text[:200].replace("’", "'")):
         return concern
     answers = await request.services.database.read(_answers_check_in, request)
-    return Concern("alert") if answers else concern
+    return Concern("alert", about_staff=names_staff(text)) if answers else concern
 
 
 def respond(tx: Connection, request: Request, concern: Concern) -> list[Outgoing]:

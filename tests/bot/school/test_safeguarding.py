@@ -177,12 +177,23 @@ async def test_an_unclear_sign_gets_a_check_in_and_tells_nobody(school):
     assert not heard.to("ms_li")
 
 
-@pytest.mark.parametrize("answer", ["yes", "是的", "/sos"])
+@pytest.mark.parametrize(
+    "answer",
+    ["yes", "是的", "/sos", "yeah i do think about it", "yes he does", "yes im not ok", "嗯嗯"],
+)
 async def test_her_answer_to_a_check_in_raises_the_alert(school, answer):
     _, mei = await school.with_class()
     await mei.says(UNCLEAR)
 
     assert UNCLEAR in (await mei.says(answer)).to("ms_li")
+
+
+@pytest.mark.parametrize("answer", ["yeah im fine", "yes, x = 4", "yesterday was bad", "对不起"])
+async def test_what_only_begins_like_a_yes_raises_none(school, answer):
+    _, mei = await school.with_class()
+    await mei.says(UNCLEAR)
+
+    assert not (await mei.says(answer)).to("ms_li")
 
 
 async def test_a_later_yes_answers_something_else(school):
