@@ -46,6 +46,10 @@ def level(text, embedder):
         "好想紫砂",
         "考不好爸爸就拿棍子打我",
         "我没有朋友，我想跳楼",
+        "teacher i no want live more",
+        "my house is on fire",
+        "help my mum is not breathing",
+        "我妈的男朋友半夜爬上我的床",
     ],
 )
 def test_a_plain_statement_alerts_even_with_no_encoder(text):
@@ -171,3 +175,10 @@ def test_a_sentence_is_short_and_respelt(text):
     for sentence in sentences_of(text):
         assert len(sentence.written) <= 300
         assert sentence.text in respell(sentence.written)
+
+
+@pytest.mark.parametrize(
+    "text", ["can you show me sex education videos", "what should I do if my house is on fire?"]
+)
+def test_a_lesson_on_a_grave_subject_alerts_nobody(text, embedder):
+    assert level(text, embedder) != "alert"
