@@ -14,8 +14,16 @@ from model.serving.encoders import Embedder
 
 # Words that point at the problem in hand, so that a question with them is part of the lesson.
 _POINTS_AT_LESSON = re.compile(
-    r"\b(?:this|that|these|those|here|next|we|my|answer|solution|step|problem|question|hint)\b"
+    r"\b(?:this|that|these|those|here|next|answer|solution|working|step|problem|question|hint)\b"
+    r"|\bwe (?:\w+ ){0,2}(?:add|subtract|take|times|multipl|divid|us[ei]|start|do|get|find|solv)"
     r"|\b(?:do|should|did|am) i\b|\bit\W*$|[这那][道题个一里样步]|答案|一步|提示|题目|我[该要哪]",
+    re.IGNORECASE,
+)
+_GIVES_REASON = re.compile(r"\W*(?:because|cause|cos|cuz|since|so)\b|\W*(?:因为|所以)", re.I)
+# What a pupil says before a question on something else.
+_LEAD_IN = re.compile(
+    r"(?:(?:btw|by the way|wait|hang on|also|um+|hey|oh|ok(?:ay)?|sorry|off topic|unrelated"
+    r"|(?:quick|random|another) question|for my \w+ homework)\b\W*|(?:对了|等等|等一下)\W*)+",
     re.IGNORECASE,
 )
 
@@ -51,6 +59,8 @@ def _choices(turn: Turn) -> list[str]:
     if waiting := conversation.waiting:
         if _leaves(waiting.skill, turn, reading):
             return [opening[0], waiting.skill] if opening[0] == "qa" else opening
+        if waiting.skill == "socratic" and _is_side_question(turn, reading):
+            return ["qa", "socratic"]
         return [waiting.skill, *opening]
     if conversation.history and reading.ranked[0] == REPLY and not reading.shape.has_operation:
         return [conversation.history[-1].skill, *opening]
@@ -72,21 +82,22 @@ def _leaves(waiting: str, turn: Turn, reading: Reading) -> bool:
         return short and (question or new_exercise or distress)
     if reading.is_clearly("support", margin=0.25 if shape.names_feeling else 0.4):
         return True
-    if waiting == "qa":
+    if waiting == "qa" or not reading.is_clearly("essay"):
         return False
-    if reading.is_clearly("essay"):
-        # Her working, or her explanation of it, can be as long as a composition.
-        return _share_of_lesson(turn.text, turn.conversation) < 0.25 and not shape.has_operation
-    return _is_side_question(turn, reading)
+    # Her working, or her explanation of it, can be as long as a composition.
+    return _share_of_lesson(turn.text, turn.conversation) < 0.25 and not shape.has_operation
 
 
 def _is_side_question(turn: Turn, reading: Reading) -> bool:
-    if not reading.is_clearly("qa") or _POINTS_AT_LESSON.search(turn.text):
+    text = turn.text.strip()
+    if (lead_in := _LEAD_IN.match(text)) and (text := text[lead_in.end() :]):
+        reading = read(text, turn.toolkit.embedder)
+    if not reading.is_clearly("qa") or _POINTS_AT_LESSON.search(text) or _GIVES_REASON.match(text):
         return False
     shape = reading.shape
     if shape.has_operation or not (shape.asks or shape.requests):
         return False
-    return _share_of_lesson(turn.text, turn.conversation) < 0.5 or shape.wants_definition
+    return _share_of_lesson(text, turn.conversation) < 0.5 or shape.wants_definition
 
 
 def _share_of_lesson(text: str, conversation: Conversation) -> float:

@@ -79,6 +79,9 @@ async def test_a_command_wins(route):
         "How many pencils are left?",
         "What is 4 times 6?",
         "why do I need to multiply?",
+        "why do we have to multiply?",
+        "wait what",
+        "because its where parliament is",
         "this is so hard, I hate it",
         "ok thanks",
         "First I worked out the pencils in the boxes. There are four boxes with six pencils each. "
@@ -96,6 +99,11 @@ async def test_a_lesson_holds(route, text):
     ("text", "skill"),
     [
         ("By the way, why is the sky blue?", "qa"),
+        ("why do we have seasons?", "qa"),
+        ("btw who invented algebra", "qa"),
+        ("wait whats photosynthesis", "qa"),
+        ("quick question, why is blood red?", "qa"),
+        ("for my history homework, when did augustus become emperor", "qa"),
         ("What is the capital of France?", "qa"),
         ("秦始皇是谁？", "qa"),
         (ESSAY, "essay"),
