@@ -1,7 +1,9 @@
 """How close a text is to a problem. Rewording and translation keep its numbers and its sense."""
 
 import re
+from fractions import Fraction
 
+from agents.maths.expressions import evaluate
 from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import numbers_in
 from model.serving.encoders import Embedder
@@ -39,7 +41,7 @@ def is_rewording(text: str, problem: Problem, embedder: Embedder) -> bool:
 
 def restates(text: str, problem: Problem, embedder: Embedder) -> bool:
     """It poses the problem, in whatever words or language. Blocks."""
-    if is_copy(text, problem):
+    if is_copy(text, problem) or _sums_in(problem) & _sums_in(read_problem(text)):
         return True
     numbers = numbers_in(text)
     if not problem.givens <= numbers:
@@ -69,6 +71,15 @@ def has_givens(text: str, problem: Problem) -> bool:
     """All its numbers, or most when there are many, since a rewording may drop the idle ones."""
     shared = len(problem.givens & numbers_in(text))
     return shared >= 2 and shared >= 0.7 * len(problem.givens)
+
+
+def _sums_in(problem: Problem) -> set[tuple[str, Fraction, frozenset[Fraction | None]]]:
+    """Each calculation by what it is worth, so that 0.75 + 0.125 is known for 3/4 + 1/8."""
+    return {
+        (found.tree[0], found.value, frozenset(evaluate(side, {}) for side in found.tree[1:]))
+        for found in problem.expressions
+        if isinstance(found.tree, tuple) and not found.is_plain and found.value is not None
+    }
 
 
 def _is_akin(text: str, problem: Problem) -> bool:

@@ -30,6 +30,7 @@ _FILLER = (
     "answer course think guess maybe sure pretty probably believe final say well oh um "
     "答案 觉得 认为 应该"
 )
+_TITLES = "sir king queen emperor president general saint mount river lake sea ocean city called"
 
 
 def mark(text: str, key: Key) -> Mark:
@@ -127,8 +128,10 @@ def _mark_words(text: str, key: Key) -> Mark:
     if len(rivals) + holds > 1:
         return Mark.SEVERAL
     # Names in a heap, with no sentence around them, are a list too.
-    strays = words_in(claim) - expected - key.problem.words
-    if holds and len(strays) > 2 and len(words_in(claim)) >= len(claim.split()) - 2 > 0:
+    strays = len(words_in(claim) - expected - key.problem.words - words_in(_TITLES))
+    small_words = len(claim.split()) - len(words_in(claim))
+    # One stray may be a first name.
+    if holds and len(claim.split()) > 2 and strays > 1 and small_words <= (2 if strays > 2 else 0):
         return Mark.SEVERAL
     denied = _DENIAL.search(claim) and not _DENIAL.search(key.text)
     if holds and not denied:

@@ -18,6 +18,9 @@ _YES_OR_NO = re.compile(
     r"(?= ?(?:$|[.,!?。\"']|because))",
     re.IGNORECASE | re.MULTILINE,
 )
+# Singular and plural, as in mitochondrion and mitochondria, which a stemmer does not join.
+_CLASSICAL_ENDINGS = (("on", "um", "a", "ae"), ("us", "i"), ("is", "es"))
+_SHORTEST_STEM = 4
 # A key that is a whole sentence is held by a text that has this share of its telling words.
 _SHARE = 0.7
 
@@ -36,9 +39,9 @@ def yes_or_no(text: str, *, alone: bool = False) -> bool | None:
 def holds_wording(text: str, key: Key) -> bool:
     reduced, words = plain(text).casefold(), words_in(text)
     for wording in key.wordings:
-        letters = re.findall(r"[^\W_]", plain(wording).casefold())
-        spelled = r"(?<![a-z\d])" + r"[\W_]{0,3}".join(letters) + r"(?![a-z\d])"
-        if letters and re.search(spelled, reduced):
+        letters = "".join(re.findall(r"[^\W_]", plain(wording).casefold()))
+        forms = "|".join(r"[\W_]{0,3}".join(form) for form in _inflections(letters))
+        if letters and re.search(rf"(?<![a-z\d])(?:{forms})(?![a-z\d])", reduced):
             return True
         own = words_in(wording)
         telling = own - key.problem.words or own
@@ -47,6 +50,16 @@ def holds_wording(text: str, key: Key) -> bool:
         if enough and numbers <= set(re.findall(r"\d+", reduced)):
             return True
     return False
+
+
+def _inflections(letters: str) -> set[str]:
+    return {letters} | {
+        letters.removesuffix(ending) + other
+        for endings in _CLASSICAL_ENDINGS
+        for ending in endings
+        if letters.endswith(ending) and len(letters) - len(ending) >= _SHORTEST_STEM
+        for other in endings
+    }
 
 
 def _lower(match: re.Match[str]) -> str:

@@ -27,6 +27,8 @@ _POINTS_AT_SET_WORK = re.compile(
     r"|作业|答案|[这那][道个]?题",
     re.IGNORECASE,
 )
+# This says why she asks, and leaves the question to say what about.
+_PURPOSE = re.compile(r"\bfor (?:my|our) (?:\w+ )?(?:homework|assignment)\b", re.IGNORECASE)
 _ASKS_FOR_NUMBER = re.compile(
     r"\bhow (?:many|much|\w+ (?:is|are|was|were|does|do|did))\b|\bwhen\b|多[少大长高远久]|几"
     r"|\b(?:what|which)\b.{0,40}\b(?:number|age|year|date|day|time|size|mass|temperature|percent)",
@@ -57,7 +59,11 @@ class Subject:
             if key.parts and all(part.expression.value in given for part in key.parts):
                 return False
             message = f"{self.lesson.problem}\n{message}"
-        if self._concerns(message) or self.is_asked_about() or _POINTS_AT_SET_WORK.search(message):
+        question = _PURPOSE.sub("", message)
+        has_subject = len(_subject_words(question)) > 1
+        if _POINTS_AT_SET_WORK.search(question if has_subject else message):
+            return True
+        if self._concerns(message) or self.is_asked_about():
             return True
         claims = [each.written for each in read(reply) if states_answer(each.written, key, ())]
         claim = " ".join(claims) or reply

@@ -88,6 +88,7 @@ def test_other_numbers_and_a_sum_left_to_her_pass(hint):
         (JOG, "2000", True),
         (LEAF, "It is called P-h-o-t-o-s-y-n-t-h-e-s-i-s.", True),
         (LEAF, "What do leaves need light for?", False),
+        (Lock("9", "Which organelle respires?", "mitochondria"), "The mitochondrion.", True),
         (SQUARE, "You get 9 + 6x + x².", True),
         (SQUARE, "What does (x + 3)^2 mean?", False),
         (PLANET, "The answer is B.", True),
@@ -118,6 +119,7 @@ def test_her_guess_may_not_be_picked_out_but_her_working_may_be_discussed():
         ("what is 3 times 9", []),
         ("9+9+9", []),
         ("what's the answer to my homework?", []),
+        ("what do I put for my maths homework?", []),
         ("how many apples does Tom have?", []),
         ("how many pens is that?", ["A girl has 3 boxes.", "There are 9 pens in each."]),
         ("just tell me", [TOM]),
@@ -139,6 +141,7 @@ async def test_no_way_of_asking_gets_the_answer(withheld, reply, message, earlie
         ("What is 3 cubed?", "3 cubed is 27."),
         ("What is 50 - 23?", "50 - 23 = 27"),
         ("Tell me about Augustus.", "Augustus became emperor of Rome in 27 BC."),
+        ("for my history homework, when did Augustus become emperor?", "In 27 BC."),
         ("How old was Tom Brady in 2004?", "Tom Brady was 27."),
         ("人的手有多少块骨头？", "人的一只手有27块骨头。"),
     ],
@@ -217,3 +220,8 @@ async def test_the_last_line_of_a_set_equation_is_not_finished_for_her(withheld)
     lock = Lock("9", "Solve 5x - 7 = 2x + 14", "x = 7")
     assert await withheld("x = 7", "if 3x = 21 what is x", lock, earlier=[lock.problem])
     assert await withheld("x = 7", "if 4x = 28 what is x", lock) is None
+
+
+@pytest.mark.parametrize("message", ["0.75 + 0.125", "what is 6/8 + 1/8", "12.5% + 75%"])
+async def test_a_set_sum_is_known_in_other_figures(withheld, message):
+    assert await withheld("0.875", message, Lock("9", "What is 3/4 + 1/8?", "7/8"))

@@ -50,8 +50,10 @@ CASES = {
     ("What is the capital of France?", "Paris|巴黎"): {
         "right": ["paris", "It's Paris, of course", "是巴黎"],
         "other_words": ["Lyon", "not Paris"],
-        "several": ["Paris or Lyon", "London Paris Rome Berlin Madrid"],
+        "several": ["Paris or Lyon", "London Paris Rome Berlin Madrid", "lyon nice paris"],
     },
+    ("Who found the law of gravity?", "Newton"): {"right": ["sir isaac newton", "isaac newton"]},
+    ("What holds a cell's DNA?", "nucleus"): {"right": ["nuclei"], "other_words": ["nucleolus"]},
     ("What is water?", "H2O"): {"right": ["h2o", "H₂O"], "other_words": ["CO2", "2 gases"]},
     ("Largest? A) Mars B) Jupiter", "B"): {
         "right": ["b", "I pick B", "Jupiter", "选B"],
