@@ -9,6 +9,7 @@ from functools import cached_property
 from agents.lessons.state import Lesson, Plan
 from agents.lessons.wishes import wants_help, wants_solution
 from agents.maths.answers import stated_answer
+from agents.maths.expressions import Expression
 from agents.maths.keys import Key
 from agents.maths.marking import Mark, mark
 from agents.maths.problem import Problem, read_problem, words_in
@@ -28,6 +29,11 @@ _CONCLUDES = re.compile(
     r"\b(?:answer|so|therefore|thus|total|altogether)\b|答|所以|一共", re.IGNORECASE
 )
 _REASONS = re.compile(r"\b(?:because|since|so that|which means)\b.{8}|因为.{3}", re.IGNORECASE)
+_SETS_A_SUM = re.compile(
+    r"^\W*(?:(?:so|ok|and|but)\W+)?(?:what(?:'?s| is| does)|how much is|calculate|work out)\b"
+    r"|(?:多少|等于几|是几|得几)\W*$",
+    re.IGNORECASE,
+)
 _ENOUGH_WORDS = 5
 
 
@@ -61,6 +67,8 @@ class Attempt:
         asks = (wants_help(self.text) or wants_solution(self.text)) and not self.calculations
         if not self.text or (asks and numbers_in(self.text) <= self.problem.usable):
             return Mark.NO_ANSWER
+        if self._sets_a_sum:
+            return Mark.NO_ANSWER
         found = mark(self.text, self.key) if self.key else self._unkeyed_mark
         return Mark.NO_ANSWER if found is not Mark.RIGHT and self._only_retells else found
 
@@ -70,6 +78,13 @@ class Attempt:
             return Mark.OTHER_WORDS if words_in(self.text) else Mark.NO_ANSWER
         said = stated_answer(self.text, self.problem, self.problem.unknowns)
         return Mark.SEVERAL if len(said) > 1 else Mark.WRONG if said else Mark.NO_ANSWER
+
+    @property
+    def _sets_a_sum(self) -> bool:
+        """To ask "what is 3 x 9?" is not to have found 27."""
+        found = expressions_in(self.text)
+        is_one_sum = len(found) == 1 and not found[0].is_plain and not found[0].unknowns
+        return is_one_sum and bool(_SETS_A_SUM.search(self.text))
 
     @property
     def _only_retells(self) -> bool:
@@ -111,6 +126,8 @@ class Attempt:
             return True
         if self.value is None or self.problem.unknowns or not self.problem.is_numerical:
             return False
+        if self._is_made_to_fit:
+            return True
         worked = {
             side.value for s in read(self.text) for side in s.expressions if not side.is_plain
         }
@@ -121,6 +138,19 @@ class Attempt:
         # The last step may have been done in her head.
         start = results or numbers_in(self.text) - {self.value}
         return not follows_from(self.value, start, self.problem) and not self._is_prose
+
+    @property
+    def _is_made_to_fit(self) -> bool:
+        """As 3 + 25 = 28 and 28 x 3 / 3 = 28 are, which would let her try any number."""
+        sums = [side for side in expressions_in(self.text) if not side.is_plain]
+        if len(sums) != 1 or self._is_prose:
+            return False
+        known = set(self.problem.usable)
+        for chain in calculations_in(self.earlier):
+            result = chain.sides[-1].value
+            if result is not None and not _comes_from_nowhere(chain.sides[0], known, self.problem):
+                known.add(result)
+        return _comes_from_nowhere(sums[0], known, self.problem)
 
     @property
     def is_planned_step(self) -> bool:
@@ -168,6 +198,15 @@ class Attempt:
     @property
     def _steps(self) -> list[str]:
         return [sentence.written for sentence in read(self.text)]
+
+
+def _comes_from_nowhere(calculation: Expression, known: Set[Fraction], problem: Problem) -> bool:
+    """A strange factor may be a rate or a unit, so only what is added must be accounted for."""
+    strange = set(calculation.numbers) - known
+    only_adds = not re.search(r"[*/^%]", calculation.text)
+    return calculation.value in strange or (
+        only_adds and not all(follows_from(number, problem.givens, problem) for number in strange)
+    )
 
 
 def _is_unused(fact: str, used: Set[Fraction]) -> bool:

@@ -18,6 +18,7 @@ EGGS = (
     "How much does she make a day?"
 )
 WORKING = "She has 16 - 3 - 4 = 9 eggs left. She makes 9 * 2 = 18 dollars."
+MADE_TO_FIT = ("3 + 25 = 28", "37 - 9", "28 x 3 / 3 = 28")
 BALL = "小勇第一次拍了77下，第二次比第一次少了9下，第二次拍了多少下？"
 
 
@@ -114,9 +115,16 @@ async def test_the_tutor_is_no_oracle(lesson):
     assert "list of guesses" in await says("25, 26, 27 or 28")
     await says("25")
     await says("26")
-    for guess in ("28", "27", "27 because I just know", "3 + 9 = 12 so 27"):
+    for guess in ("28", "27", "27 because I just know", "3 + 9 = 12 so 27", *MADE_TO_FIT):
         assert (await says(guess)).startswith("Before I check any more guesses")
     assert "That's right" in await says("3 x 9 = 27")
+
+
+@pytest.mark.parametrize("question", ["what is 3 x 9?", "whats 2+3", "3乘9等于多少"])
+async def test_a_sum_that_she_asks_for_is_not_her_answer(lesson, question):
+    says = await lesson(TOM, "27")
+    await says(question)
+    assert [event.kind for event in says.outcome.events] == ["question"]
 
 
 async def test_a_held_guess_is_marked_once_she_gives_her_reason(lesson):
