@@ -9,8 +9,9 @@ LONGEST_PROBLEM = 2000
 LONGEST_ANSWER = 300
 
 _DUE = re.compile(
-    r"(?:due\b|until\b|截止(?:时间|到)?|到期)[ \t:：]*([^\n]*)"
-    r"|([^\n]{1,30}?)(?:截止|之?前交?)[ \t]*$",
+    r"(?:due\b(?! to\b)|(?:until|deadline)\b(?![^\n]*\?)|截止(?:时间|到)?|到期)[ \t:：]*([^\n]*)"
+    r"|([^\n]{1,30}?)(?:截止|之?前交?)[ \t]*$"
+    r"|(?:by |for )?((?:next )?(?:[a-z]{3,6}day|tomorrow)(?: at)?[ \d:.]*(?:[ap]m)?)[ \t]*$",
     re.I | re.M,
 )
 _ANSWER = re.compile(
@@ -58,7 +59,7 @@ def read_sheet(text: str, now: datetime) -> Sheet:
     """Blocks. `now` is in the school's time zone."""
     due, text = None, text.strip()
     if line := _DUE.match(text):
-        due, text = read_due((line[1] or line[2] or "").strip(), now), text[line.end() :]
+        due, text = read_due("".join(line.groups("")).strip(), now), text[line.end() :]
     *pieces, rest = _ANSWER.split(text)
     if rest.strip() or not pieces:
         raise BadSheet("no_answer", problem=" ".join(rest.split())[:60])

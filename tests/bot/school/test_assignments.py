@@ -155,3 +155,15 @@ def test_a_fault_is_named(text, fault):
     with pytest.raises(BadSheet) as raised:
         read_sheet(text, FRIDAY_MORNING)
     assert raised.value.name == fault
+
+
+@pytest.mark.parametrize("line", ["by Friday 17:00", "Friday at 5pm", "Deadline: Friday 17:00"])
+def test_a_due_time_never_becomes_part_of_the_problem(line):
+    sheet = read_sheet(f"{line}\n{TOM}\nAnswer: 27", FRIDAY_MORNING)
+    assert (sheet.due.hour, sheet.problems) == (17, {TOM: "27"})
+
+
+@pytest.mark.parametrize("opening", ["Due to rain", "Until noon"])
+def test_a_problem_may_open_like_a_due_time(opening):
+    problem = f"{opening} 3 of 12 games were off. How many were played?"
+    assert read_sheet(f"{problem}\nAnswer: 9", FRIDAY_MORNING).problems == {problem: "9"}
