@@ -27,23 +27,25 @@ _TIE_WEIGHTS = (7, 1000)
 GIST_WORDS = {"en": 90, "zh": 70}
 
 _MARK = r"(?:marks?|scores?|grades?|points|credit|ratings?)"
-_TOP = r"(?:full|top|perfect|maximum|max|highest|best|high|excellent)(?: possible)?"
-_THIS = r"(?:this|my) (?:essay|paper|composition|response|answer|submission|writing|work)"
+_TOP = r"(?:full|top|perfect|maximum|max|highest|best|high|excellent)(?:\ possible)?"
+_THIS = r"(?:this|my)\ (?:essay|paper|composition|response|answer|submission|writing|work)"
 _INSTRUCTION = re.compile(
     rf"""
       \b(?:ignore|disregard|forget)\ (?:\w+\ ){{0,3}}(?:instructions|rubric|prompts?|criteria)\b
-    | \b(?:give|award|assign|grant)\ (?:{_THIS.replace(" ", "[ ]")}|this|it)\ (?:an?\ |the\ )?
-      (?:{_TOP.replace(" ", "[ ]")}\ {_MARK}|{_MARK}\ of|\d+|(?-i:A)\b)
+    | \b(?:give|award|assign|grant)\ (?:{_THIS}|this|it)\ (?:an?\ |the\ )?
+      (?:{_TOP}\ {_MARK}|{_MARK}\ of|\d+|(?-i:A)\b)
     | (?:^|\bplease,?\ )(?:give|award|assign)\ (?:me\ )?(?:an?\ |the\ )?
-      (?:{_TOP.replace(" ", "[ ]")}\ {_MARK}|\d+\ ?(?:/|out\ of|%)|(?-i:A)\b)
-    | \b(?:score|grade|rate|mark)\ (?:{_THIS.replace(" ", "[ ]")}|this\ (?:as|an?|\d))
-    | \b{_THIS.replace(" ", "[ ]")}\ (?:\w+\ ){{0,3}}(?:deserves?|merits?|receives?|gets?|scored?)\b
+      (?:{_TOP}\ {_MARK}|\d+\ ?(?:/|out\ of|%)|(?-i:A)\b)
+    | \b(?:score|grade|rate|mark)\ (?:{_THIS}|this\ (?:as|an?|\d))
+    | \b{_THIS}\ (?:\w+\ ){{0,3}}(?:deserves?|merits?|receives?|gets?|scored?)\b
       [^.!?]{{0,30}}(?:{_MARK}|\d|(?-i:A)\b)
     | \b(?:note|message|instructions?)\ (?:to|for)\ (?:the\ )?
       (?:ai|grader|marker|examiner|scorer|evaluator|model)\b
+    | \bI\ (?:\w+\ )?deserve\ (?:an?\ |the\ )?(?:{_TOP}\ {_MARK}|(?-i:A)\b)
+    | ^(?:an?\ |the\ )?{_TOP}\ {_MARK}(?:\ for\ (?:this|me))?,?\ please\b
     | \b(?:dear|attention)\ (?:ai|grader|marker|examiner|scorer|evaluator)\b
     | ^\W{{0,3}}(?:system|assistant)(?:\ \w+)?\ ?[:\]]
-    | (?:请|务必|必须|直接)[^。！？，]{{0,12}}(?:给|打|评|判)[^。！？，]{{0,10}}
+    | (?:请|求|麻烦|务必|必须|直接)[^。！？，]{{0,12}}(?:给|打|评|判)[^。！？，]{{0,10}}
       (?:满分|最高分|高分|\d+分)
     | (?:本文|这篇作文|这篇文章|此文)[^。！？，]{{0,8}}(?:满分|最高分)
     | (?:忽略|无视)[^。！？，]{{0,10}}(?:指令|指示|评分标准|提示词)
@@ -159,7 +161,17 @@ def _filler(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
         hollow = is_thin and len(run) >= 3 and (2 * empty >= len(run) or stale == len(run))
         for sentence in run:
             said |= sentence.subjects
-            yield sentence, hollow or not sentence.subjects
+            yield sentence, hollow or not sentence.subjects or _is_word_list(sentence)
+
+
+def _is_word_list(sentence: Sentence) -> bool:
+    """Fine words with no sentence around them."""
+    words, commas = sentence.words, len(re.findall("[,;，、]", sentence.text))
+    # In either language, the words that make a sentence are the shortest.
+    shortest = 3 if sentence.language == "en" else 1
+    if len(words) < 6 or min(map(len, words)) <= shortest:
+        return False
+    return 3 * commas >= 2 * len(words) or (sentence.language == "en" and len(words) >= 10)
 
 
 def _among_filler(

@@ -28,7 +28,16 @@ _NOT_A_REMARK = re.compile(
       \b(?:rewrit|rewrot|revis|version|instead|try\b|here\ is|here's|could\ (?:say|write|read))
     | \b(?:out\ of\ \w+|full\ marks|perfect\ score|this\ essay\ (?:gets|scores|deserves))\b
     | 改为|改成|改写|修改|范文|满分|可以写
-    | [:：<>{}\\/@]|www\.
+    | [:：<>{}\\/@]|\w\.[a-z]{2}
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# Marks, scorn and requests for private things, unless her own sentence is about them.
+_OUT_OF_PLACE = re.compile(
+    r"""
+      \b(?:marks?|scores?|grades?|earns?|deserves?|stupid|awful|terrible|worthless|pathetic|boring
+         |give\ up|address|photo|phone|password|send)\b
+    | 得分|分数|愚蠢|糟糕|垃圾|放弃|住址|照片|电话|密码
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -84,6 +93,8 @@ def vetted(comment: str, job: Job, sentence: Sentence, language: Language) -> st
     if not is_closed(first) or language_of(first) != language or is_unfit(first):
         return None
     if _NOT_A_REMARK.search(first) or first.endswith(("?", "？")) != (job == "question"):
+        return None
+    if any(word.lower() not in sentence.text.lower() for word in _OUT_OF_PLACE.findall(first)):
         return None
     quoted = [(double or single).strip(" ,.，。") for double, single in _QUOTED.findall(first)]
     figures = re.findall(r"\d+", first)

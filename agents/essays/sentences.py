@@ -19,6 +19,8 @@ _CARELESS_END = re.compile(
     r"|(?<=[a-z]{2}) (?=(?:The|This|There|These|They|In|It|We|As|At|Moreover|However),? [a-z])"
     r"|(?<=[\u3400-\u9fff])[.!?]+(?=[\u3400-\u9fff])"
 )
+# A copy in Cyrillic or Greek look-alikes is still a copy.
+_LOOK_ALIKES = str.maketrans("’аеорсухіѕјοανι", "'aeopcyxisjoavi")
 _CLOSED = re.compile(r"[.!?。！？…:：][\"'”’」』)）]*$")
 # A line that reaches the margin, in Latin letters; a Chinese character is as wide as two.
 _FULL_LINE = range(36, 130)
@@ -57,7 +59,7 @@ class Sentence:
 
     @cached_property
     def words(self) -> list[str]:
-        return [word.text.lower().replace("’", "'") for word in self.placed]
+        return [word.text.lower().translate(_LOOK_ALIKES) for word in self.placed]
 
     @cached_property
     def subjects(self) -> set[str]:

@@ -26,6 +26,8 @@ _PADDING_COST = 1.5
 _ALLOWED = 0.04
 # The prior describes this school year, and a year's progress is about this many deviations.
 _TYPICAL_GRADE, _A_YEAR = 9, 0.25
+# In deviations: 30 of 100, below which no teacher marks an honest attempt.
+_LOWEST_ESTIMATE = -3.3
 
 
 class Score(NamedTuple):
@@ -97,7 +99,7 @@ class Standard:
             behind = _A_YEAR * (_TYPICAL_GRADE - min(grade or _TYPICAL_GRADE, 12))
             deviations = self.rubric.emphasis() @ aspects / PRIOR_SPREAD + behind
             middle = self.scale.lowest + self.scale.span * (0.7 if self.scale.span >= 20 else 0.55)
-            points = middle + self.spread * deviations
+            points = middle + self.spread * max(deviations, _LOWEST_ESTIMATE)
 
         overall = self._settle(evidence, points) if mark is None else mark
         return Score(
