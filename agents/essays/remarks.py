@@ -13,7 +13,9 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from agents.essays.coaching import Coaching
 from agents.essays.essay import Essay
+from agents.essays.lexicon import finder
 from agents.essays.sentences import Sentence, is_closed, language_of
+from agents.essays.slips import find_slips
 from agents.guards.unfit import is_unfit
 from agents.text import split_sentences
 from model.errors import ModelError
@@ -44,6 +46,7 @@ _OUT_OF_PLACE = re.compile(
 # An essay's own voice. A remark speaks to her, or of her sentence.
 _HER_VOICE = re.compile(r"\b(?:my|our)\b|\bI\b(?! (?:can|like|love|want to know|wonder)\b)")
 _TO_HER = re.compile(r"(?i)\b(?:you|your|sentence|reader)s?\b|你|这句|读者")
+_CREDITS_A_REASON = re.compile(r"(?i)\b(?:expla|reason|why\b)|原因|理由")
 _COPIED_WORDS = 9
 
 
@@ -71,7 +74,9 @@ async def write_remarks(
     system = SystemMessage(Switches(essay=True).system_prompt(language, grade))
     jobs: dict[Job, Sentence] = {}
     for best in coaching.standouts[:1]:
-        jobs["praise"] = best.sentence.part(0, len(best.quote))
+        # Shown a question, a small model answers it.
+        if not best.sentence.asks:
+            jobs["praise"] = best.sentence.part(0, len(best.quote))
     if coaching.claim:
         jobs["question"] = coaching.claim
 
@@ -104,6 +109,13 @@ def vetted(comment: str, job: Job, sentence: Sentence, language: Language) -> st
     if job == "praise" and (_HER_VOICE.search(own_words) or not _TO_HER.search(own_words)):
         return None
     said = Sentence(first, 0, 0, sentence.language)
+    if not said.words:
+        return None
+    gives_a_reason = finder("reasons", sentence.language).search(sentence.text)
+    if job == "praise" and _CREDITS_A_REASON.search(first) and not gives_a_reason:
+        return None
+    if any(slip.kind == "spelling" for slip in find_slips(said)):
+        return None
     is_specific = any(quoted) or said.subjects & sentence.subjects
     return first if is_specific and not _runs(said) & _runs(sentence) else None
 

@@ -69,6 +69,10 @@ class Sentence:
     def closed(self) -> bool:
         return is_closed(self.text)
 
+    @property
+    def asks(self) -> bool:
+        return not {"?", "？"}.isdisjoint(self.text[-3:])
+
     def part(self, start: int, end: int) -> "Sentence":
         piece = self.text[start:end]
         indent = len(piece) - len(piece.lstrip())

@@ -56,14 +56,14 @@ def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
         if sentence != besides
         and 5 <= len(sentence.words) <= 26
         and len(sentence.subjects) >= 2
-        and not sentence.text.endswith(("?", "？"))
+        and not sentence.asks
         and not any(finder.search(sentence.text) for finder in support)
     ]
 
     def need(sentence: Sentence) -> float:
         # What opens a paragraph is usually explained by the rest of it.
         opens = any(sentence is lines[0] for lines in essay.paragraphs)
-        leans = sentence.words[0] in _LEANING | _POINTING_BACK
+        leans = sentence.words[0] in _LEANING | _POINTING_BACK or sentence.text[0].islower()
         return (
             2 * is_claim(sentence)
             - opens
@@ -112,11 +112,12 @@ def _merit(sentence: Sentence) -> float:
     misfit = max(0, _GOOD_LENGTH.start - length) * 0.6 + max(0, length - _GOOD_LENGTH.stop) * 0.15
     merit = max(map(_CRAFTS.__getitem__, _crafts(sentence)), default=0) - misfit + sentence.closed
     merit += 0.4 * min(3, len(_choice_words(sentence))) + 0.1 * min(8, len(sentence.subjects))
+    merit -= sentence.asks
     # Words in quotation marks may be someone else's.
     merit -= 1.5 * any(mark in sentence.text for mark in '"“”')
     if sentence.language == "en":
         fits = word_fits(sentence)
-        merit -= sentence.words[0] in _LEANING
+        merit -= (sentence.words[0] in _LEANING) + sentence.text[0].islower()
         merit += min(2.0, sum(fits) / (len(fits) + 3)) - 0.5 * sum(fit < -1.5 for fit in fits)
     return merit
 
