@@ -97,7 +97,7 @@ class Standard:
         else:
             aspects = np.minimum(basis.aspects @ evidence.measures, 2.0)
             behind = _A_YEAR * (_TYPICAL_GRADE - min(grade or _TYPICAL_GRADE, 12))
-            deviations = self.rubric.emphasis() @ aspects / PRIOR_SPREAD + behind
+            deviations = float(self.rubric.emphasis() @ aspects) / PRIOR_SPREAD + behind
             middle = self.scale.lowest + self.scale.span * (0.7 if self.scale.span >= 20 else 0.55)
             points = middle + self.spread * max(deviations, _LOWEST_ESTIMATE)
 
