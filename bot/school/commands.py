@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.documents import is_image
 from bot.library import commands as library
 from bot.marking import commands as marking
+from bot.marking import uploads
 from bot.messages import Incoming, Outgoing
 from bot.school import (
     assignments,
@@ -105,7 +106,9 @@ def asked_in(message: Incoming, person: Person) -> Asked:
     documents = [each for each in message.attachments if not is_image(each.name)]
     is_upload = documents and person.is_teacher and message.private and not asked.name
     if is_upload and _offers_material(asked.argument, person):
-        return Asked("library", BY_NAME["library"], asked.argument)
+        return Asked("library", uploads.unless_for_marking(BY_NAME["library"]), asked.argument)
+    if is_upload and uploads.asks_for_marking(message):
+        return Asked("mark", BY_NAME["mark"], asked.argument)
     return asked
 
 
