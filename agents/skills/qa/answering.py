@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from langchain_core.messages import HumanMessage
 
+from agents.maths.numerals import in_digits
 from agents.outcome import LearningEvent, Outcome, Source
 from agents.skills.qa.cited import answer_from
 from agents.skills.qa.question import Question, read_question
@@ -55,7 +56,9 @@ def _bearing_on(question: Question, found: Sequence[Source]) -> list[Source]:
 def _works_with(question: Question, calculations: Sequence[Calculation]) -> bool:
     """A model that is made to call the calculator may do so with numbers of its own."""
     used = figures(" ".join(step.expression for step in calculations))
-    return len(used & figures(question.text)) > 1
+    # A percentage may rightly go in as another figure, as 15% off does in 86 * 0.85.
+    needed = 1 if "%" in in_digits(question.text) else 2
+    return len(used & figures(question.text)) >= needed
 
 
 def _tools_that_could_help(question: Question, lookup: Lookup) -> list[ToolName]:

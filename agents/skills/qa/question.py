@@ -32,7 +32,8 @@ _ASKS_FOR_MORE = re.compile(
 _NAME = re.compile(r"\b[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*")
 _WANTS_A_NUMBER = re.compile(
     r"\b(?:how (?:many|much|far|fast|long|old)|calculate|work out|total|sum|product|average|percent"
-    r"|what(?:'s| is| will| would))|多少|几|计算|求",
+    r"|what(?:'s| is| will| would| force| speed| mass| distance| current| voltage| power| time))"
+    r"|多少|几|计算|求",
     re.IGNORECASE,
 )
 _NOT_A_QUANTITY = re.compile(

@@ -170,6 +170,14 @@ async def test_a_model_that_would_search_for_ever_gets_one_try_at_each_place(
     assert taught.outcome.text.endswith(SKY)
 
 
+async def test_a_percentage_may_be_rewritten_for_the_calculator(dialogue, model):
+    model.will_say(ToolCall("calculator", {"expression": "86 * 0.85"}), "Done.")
+
+    taught = await dialogue(requested="qa").says("How much is 86 dollars less 15 percent?")
+
+    assert taught.outcome.text.endswith("86 × 0.85 = **73.1**")
+
+
 async def test_a_sum_with_numbers_of_the_models_own_is_not_shown(dialogue, model):
     model.will_say(ToolCall("calculator", {"expression": "2 + 2"}), "Four.", "Multiply them.")
 

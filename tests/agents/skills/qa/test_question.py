@@ -70,6 +70,7 @@ def test_a_confidence_is_never_the_context_of_a_search():
     ("text", "is_calculation"),
     [
         ("A car goes 150 km in 3 hours. How fast is it?", True),
+        ("What force accelerates 73 kg at 4.6 metres per second squared?", True),
         ("一箱有48个苹果，37箱有多少个？", True),
         ("How many people died between 1914 and 1918?", False),
         ("How many moons has Mars?", False),
