@@ -15,7 +15,7 @@ chat: install
 	$(BIN)/meno chat
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check

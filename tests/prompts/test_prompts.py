@@ -33,7 +33,8 @@ def test_every_prompt_and_phrase_is_there_in_both_languages():
         {path.relative_to(PROMPTS / language) for path in (PROMPTS / language).rglob("*.md")}
         for language in LANGUAGES
     )
-    assert english == chinese
+    # The simulated pupil and her baseline tutor play an English data set.
+    assert {path for path in english if path.parts[0] != "evals"} == chinese
     for book in (PROMPTS / "phrases").glob("*.toml"):
         for name, wordings in tomllib.loads(book.read_text("utf-8")).items():
             assert set(wordings) == set(LANGUAGES), f"{book.stem}.{name}"
