@@ -22,6 +22,13 @@ _CARRIES_ON = re.compile(
     r"|instead|because|such|as a result|for example)\b|[\d\u3400-\u9fff])",
     re.IGNORECASE,
 )
+_WANTS_A_DEFINITION = re.compile(
+    r"(?i)^\W*(?:what(?: is| are|['’]?s)|define)\b|\bmean\W*$|什么是|是什么"
+)
+_DEFINES = re.compile(r"\b(?:is|are|means|refers to|states that)\b|是")
+_WANTS_AN_EXPLANATION = re.compile(r"(?i)\bwhy\b|\bhow (?:do|does|is|are|can)\b|为什么|如何")
+# Not a question that the book puts to its reader.
+_STATES_SOMETHING = re.compile(r"[^?？\s]\s*$")
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,8 @@ def evidence_from(found: Sequence[Source], question: Question, tokens: int) -> l
 
 def words_to_quote(found: Sequence[Source], question: Question, refused: str) -> Extract:
     """A refused sentence is often right in other words, so it shows where the answer lies."""
+    if definition := _definition(found, question.text):
+        return definition
     hinted = replace(question, context=f"{question.context} {refused}")
     first, *others = (_quotable(source, hinted, question.query) for source in found)
     hint = set(units(refused)).difference(units(question.query))
@@ -76,10 +85,25 @@ def bearing_on(question: str, sentences: Sequence[str]) -> set[str]:
     return kept
 
 
+def _definition(found: Sequence[Source], question: str) -> Extract | None:
+    """To "What is inertia?", the sentence that begins "Inertia is"."""
+    if not _WANTS_A_DEFINITION.search(question) or not (term := units(question)):
+        return None
+    for source in found:
+        for sentence in filter(_STATES_SOMETHING.search, sentences_of(source.text)):
+            subject, *predicate = _DEFINES.split(sentence, maxsplit=1)
+            if predicate and units(subject) == term:
+                return Extract(sentence, source)
+    return None
+
+
 def _quotable(source: Source, hinted: Question, question: str) -> Extract:
-    text = _extract(source, hinted, QUOTED_TOKENS[detect_language(source.text)]).text
+    # The sentence most like a why or a how only names the matter; the next ones explain it.
+    reach = 2 if _WANTS_AN_EXPLANATION.search(question) else 1
+    text = _extract(source, hinted, reach * QUOTED_TOKENS[detect_language(source.text)]).text
     sentences = sentences_of(text)
     wanted = bearing_on(question, sentences)
+    wanted = set(filter(_STATES_SOMETHING.search, wanted)) or wanted
     return Extract("".join(s if s in wanted else GAP for s in sentences), source)
 
 

@@ -5,6 +5,9 @@ import pytest
 from agents.evals.questions import Material
 from agents.outcome import Source
 from agents.retrieval.shelf import Shelf
+from agents.skills.qa.citing import quotation
+from agents.skills.qa.evidence import words_to_quote
+from agents.skills.qa.question import Question
 from agents.tools.terms import estimate_tokens
 from tests.fakes.model_server import HttpError, Odds
 
@@ -82,6 +85,34 @@ async def test_a_refused_paraphrase_leads_to_the_passage_that_says_it(dialogue, 
 
     assert taught.outcome.sources == (says_it,)
     assert "snake" not in taught.outcome.text
+
+
+@pytest.mark.parametrize(
+    ("question", "passage", "quoted"),
+    [
+        (
+            "What is inertia?",
+            "So what is inertia? The law of inertia is Newton's first. Inertia is laziness.",
+            "Inertia is laziness.",
+        ),
+        (
+            "什么是惯性？",
+            "惯性定律是第一定律。惯性是保持运动状态的性质。",
+            "惯性是保持运动状态的性质。",
+        ),
+        (
+            "Why does a lever help?",
+            "Why does a lever help us? A lever helps by trading distance for force.",
+            "A lever helps by trading distance for force.",
+        ),
+    ],
+)
+def test_a_quotation_answers_rather_than_repeats_the_question(question, passage, quoted):
+    found = [Source("book.pdf", "p. 1", passage)]
+
+    words = words_to_quote(found, Question(question, thread=[]), refused="")
+
+    assert quotation(words.text) == f"> {quoted}"
 
 
 async def test_the_book_is_quoted_when_the_model_refuses_the_request(mei, model):
