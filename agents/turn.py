@@ -51,7 +51,10 @@ class Toolkit:
     evidence_tokens: int = 200
 
 
-async def _show_nothing(draft: str) -> None:
+Show = Callable[[str], Awaitable[None]]
+
+
+async def show_nothing(draft: str) -> None:
     """For callers that wait for the whole reply."""
 
 
@@ -76,7 +79,7 @@ class Turn:
     # The class's marking standard, as the essay skill serialised it.
     essay_standard: str | None = None
     # Shows the reply so far, once the guard has passed it. The final text should start with it.
-    show: Callable[[str], Awaitable[None]] = _show_nothing
+    show: Show = show_nothing
 
     @property
     def system_message(self) -> SystemMessage:

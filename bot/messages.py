@@ -25,6 +25,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
+def with_file_text(typed: str, file_text: str | None) -> str:
+    return "\n\n".join(filter(None, (typed, file_text)))
+
+
 Text = Annotated[str, BeforeValidator(lambda v: printable(v) if isinstance(v, str) else v)]
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection, insert
 
+from agents.turn import Show, show_nothing
 from bot import metrics
 from bot.channels.channel import Platform
 from bot.delivery.lanes import SEND, Lane, Wake
-from bot.messages import Outgoing
+from bot.messages import Outgoing, with_file_text
 from bot.school import commands, people
-from bot.school.command import Answer, Refusal, Request, Show
+from bot.school.command import Answer, Refusal, Request
 from bot.school.people import Person
 from bot.services import Services
 from bot.store import inbox, outbox
@@ -20,10 +21,6 @@ from bot.store.tables.school import transcript
 
 Commit = Callable[[Connection], Sequence[Outgoing]]
 _RECORD = insert(transcript)
-
-
-async def show_nothing(draft: str) -> None:
-    """For work that is over too soon to need a preview."""
 
 
 @dataclass
@@ -139,7 +136,7 @@ def _remember(tx: Connection, request: Request, answer: Answer, sent: Sequence[O
     row = {
         "person_id": person.id,
         "skill": answer.skill,
-        "said": "\n\n".join(filter(None, (message.text, request.file_text))),
+        "said": with_file_text(message.text, request.file_text),
         "replied": "\n\n".join(replies),
     }
     tx.execute(_RECORD, row)

@@ -8,13 +8,12 @@ from typing import Literal
 from sqlalchemy import Connection
 
 from agents.outcome import Button
-from bot.messages import Attachment, File, Incoming, Outgoing, Reply
+from agents.turn import Show
+from bot.messages import Attachment, File, Incoming, Outgoing, Reply, with_file_text
 from bot.school.people import Person, SchoolClass
 from bot.services import Services
 from prompts import Language, phrase
 from prompts.switches import Mode
-
-Show = Callable[[str], Awaitable[None]]
 
 
 class Refusal(Exception):
@@ -37,7 +36,7 @@ class Request:
     @property
     def words(self) -> str:
         """The argument, then whatever was read from her files."""
-        return "\n\n".join(filter(None, (self.argument, self.file_text)))
+        return with_file_text(self.argument, self.file_text)
 
     @property
     def is_enrolled(self) -> bool:

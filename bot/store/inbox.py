@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Connection, Exists, bindparam, exists, func, select, update
 
-from bot.messages import Incoming
+from bot.messages import Incoming, with_file_text
 from bot.store.database import upsert
 from bot.store.tables.delivery import inbox
 
@@ -41,7 +41,7 @@ class Pending:
 
     @property
     def whole_text(self) -> str:
-        return "\n\n".join(filter(None, (self.message.text, self.file_text)))
+        return with_file_text(self.message.text, self.file_text)
 
 
 class Overtaken(Exception):

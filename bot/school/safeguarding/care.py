@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, delete, insert, select
 from agents.conversation import Waiting
 from agents.outcome import Button
 from agents.safety import Concern, names_staff
-from bot.messages import MAX_CHARACTERS, Outgoing, Reply
+from bot.messages import MAX_CHARACTERS, Outgoing, Reply, with_file_text
 from bot.school import lessons, people
 from bot.school.command import Request
 from bot.school.people import Person
@@ -116,8 +116,7 @@ def _keep_listening(tx: Connection, request: Request) -> None:
 
 
 def _words(request: Request) -> str:
-    whole = "\n\n".join(filter(None, (request.message.text, request.file_text)))
-    return whole[: 2 * MAX_CHARACTERS]
+    return with_file_text(request.message.text, request.file_text)[: 2 * MAX_CHARACTERS]
 
 
 def _helplines(request: Request) -> str:
