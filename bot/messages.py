@@ -61,6 +61,8 @@ class Incoming(_Frozen):
     user: Text
     text: Text = ""
     attachments: tuple[Attachment, ...] = ()
+    # The tutor's message that this one replies to, as the platform shows it.
+    quoted: Text = ""
     private: bool = True
     display_name: Text = ""
     language_hint: Language | None = None
