@@ -6,7 +6,8 @@ that sentence, quotes nothing else, gives no mark, and is not a piece of writing
 
 import asyncio
 import re
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from langchain_core.messages import HumanMessage, SystemMessage
 from pydantic import BaseModel, Field, TypeAdapter
@@ -63,6 +64,25 @@ class Remark(BaseModel):
 REMARKS = TypeAdapter(list[Remark])
 
 
+class Request(NamedTuple):
+    job: Job
+    sentence: Sentence
+    # What code found in the sentence. Left to itself, a small model praises what is not there.
+    craft: str = "plain"
+
+    def prompt(self, language: Language) -> str:
+        return render(f"essay/{self.job}", language, sentence=self.sentence.text, craft=self.craft)
+
+
+def requests(coaching: Coaching) -> Iterator[Request]:
+    for best in coaching.standouts[:1]:
+        # Shown a question, a small model answers it.
+        if not best.sentence.asks:
+            yield Request("praise", best.sentence.part(0, len(best.quote)), best.craft)
+    if coaching.claim:
+        yield Request("question", coaching.claim)
+
+
 async def can_remark(model: ChatModel, essay: Essay, language: Language) -> bool:
     return await model.writes(language) and await model.writes(essay.language)
 
@@ -72,24 +92,18 @@ async def write_remarks(
 ) -> list[Remark]:
     """Those that pass. An outage is raised; an unusable reply only leaves its remark out."""
     system = SystemMessage(Switches(essay=True).system_prompt(language, grade))
-    jobs: dict[Job, Sentence] = {}
-    for best in coaching.standouts[:1]:
-        # Shown a question, a small model answers it.
-        if not best.sentence.asks:
-            jobs["praise"] = best.sentence.part(0, len(best.quote))
-    if coaching.claim:
-        jobs["question"] = coaching.claim
 
-    async def write(job: Job, sentence: Sentence) -> Remark | None:
-        asked = HumanMessage(render(f"essay/{job}", language, sentence=sentence.text))
+    async def write(request: Request) -> Remark | None:
+        job, sentence = request.job, request.sentence
         try:
+            asked = HumanMessage(request.prompt(language))
             reply = await model.structured([system, asked], Comment, max_tokens=90)
         except ModelError:
             return None
         comment = vetted(reply.comment, job, sentence, language)
         return Remark(job=job, quote=sentence.text, comment=comment) if comment else None
 
-    return list(filter(None, await asyncio.gather(*map(write, jobs, jobs.values()))))
+    return list(filter(None, await asyncio.gather(*map(write, requests(coaching)))))
 
 
 def vetted(comment: str, job: Job, sentence: Sentence, language: Language) -> str | None:
