@@ -1,0 +1,1 @@
+"""Training examples. Each skill makes its own, from the prompts that it serves."""
