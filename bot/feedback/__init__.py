@@ -1,0 +1,1 @@
+"""What teachers and pupils say of the tutor: questions, corrections and preferences."""
