@@ -181,6 +181,22 @@ def upgrade() -> None:
     op.create_index("ix_conversations_person_id", "conversations", ["person_id"])
     op.create_index("ix_conversations_updated_at", "conversations", ["updated_at"])
     op.create_table(
+        "corrections",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("class_id", RowId, nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("key_of", sa.Text(), nullable=True),
+        sa.Column("target", RowId, nullable=True),
+        sa.Column("previous", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name="fk_corrections_class_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_corrections"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_corrections_class_id", "corrections", ["class_id"])
+    op.create_table(
         "essay_batches",
         sa.Column("id", RowId, nullable=False),
         sa.Column("class_id", RowId, nullable=False),
@@ -284,6 +300,30 @@ def upgrade() -> None:
     op.create_index("ix_outbox_created_at", "outbox", ["created_at"])
     op.create_index("ix_outbox_person_id", "outbox", ["person_id"])
     op.create_table(
+        "queries",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("person_id", RowId, nullable=False),
+        sa.Column("class_id", RowId, nullable=False),
+        sa.Column("is_dispute", sa.Boolean(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("said", sa.Text(), nullable=False),
+        sa.Column("replied", sa.Text(), nullable=False),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name="fk_queries_class_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name="fk_queries_person_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_queries"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_queries_class_id", "queries", ["class_id"])
+    op.create_index("ix_queries_created_at", "queries", ["created_at"])
+    op.create_index("ix_queries_person_id", "queries", ["person_id"])
+    op.create_table(
         "transcript",
         sa.Column("id", RowId, nullable=False),
         sa.Column("person_id", RowId, nullable=False),
@@ -354,3 +394,34 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_library_passages"),
     )
     op.create_index("ix_library_passages_document_id", "library_passages", ["document_id"])
+    op.create_table(
+        "preferences",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("class_id", RowId, nullable=False),
+        sa.Column("person_id", RowId, nullable=True),
+        sa.Column("correction_id", RowId, nullable=True),
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("prompt", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.Column("alternative", sa.Text(), nullable=True),
+        sa.Column("reply_is_better", sa.Boolean(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name="fk_preferences_class_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["correction_id"],
+            ["corrections.id"],
+            name="fk_preferences_correction_id",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name="fk_preferences_person_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_preferences"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_preferences_class_id", "preferences", ["class_id"])
+    op.create_index("ix_preferences_correction_id", "preferences", ["correction_id"])
+    op.create_index("ix_preferences_created_at", "preferences", ["created_at"])
+    op.create_index("ix_preferences_person_id", "preferences", ["person_id"])
