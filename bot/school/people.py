@@ -2,15 +2,20 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, Executable, Select, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, Row, Select, bindparam, select, update
 
 from bot.messages import Address, Incoming
+from bot.settings import Settings
 from bot.store.database import upsert
 from bot.store.tables.school import classes, memberships, people
 from prompts import Language
 
 MAX_NAME_CHARACTERS = 60
+CLASS_COLUMNS = [column.label(f"class_{column.name}") for column in classes.c]
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,32 @@ class SchoolClass:
     name: str
     code: str
     grade: int | None
+    timezone: str | None
+    switched_off: frozenset[str]
+    # Whether its corrections and ratings may become training data.
+    shares_data: bool
+    morning_digest: bool
+    room: Address | None
+
+    @classmethod
+    def in_row(cls, row: Row[*tuple[Any, ...]]) -> Self:
+        """For a query that selects CLASS_COLUMNS."""
+        channel, _, chat = (row.class_room or "").partition(":")
+        return cls(
+            id=row.class_id,
+            name=row.class_name,
+            code=row.class_code,
+            grade=row.class_grade,
+            timezone=row.class_timezone,
+            switched_off=frozenset(row.class_switched_off),
+            shares_data=row.class_shares_data,
+            morning_digest=row.class_morning_digest,
+            room=Address(channel=channel, chat=chat) if chat else None,
+        )
+
+    def local_time(self, seconds: float, settings: Settings) -> datetime:
+        zone = ZoneInfo(self.timezone) if self.timezone else settings.timezone
+        return datetime.fromtimestamp(seconds, zone)
 
 
 @dataclass(frozen=True)
@@ -28,6 +59,7 @@ class Person:
     address: Address
     name: str
     asked_for_name: bool
+    named_by_teacher: bool
     language: Language | None
     language_is_chosen: bool
     own_grade: int | None
@@ -51,14 +83,7 @@ class Person:
 
 def _select(*conditions: ColumnElement[bool]) -> Executable:
     return (
-        select(
-            people,
-            memberships.c.class_id,
-            memberships.c.teaches,
-            classes.c.name.label("class_name"),
-            classes.c.code,
-            classes.c.grade.label("class_grade"),
-        )
+        select(people, memberships.c.teaches, *CLASS_COLUMNS)
         .select_from(people.outerjoin(memberships).outerjoin(classes))
         .where(*conditions)
         .order_by(people.c.id, classes.c.id)
@@ -68,6 +93,7 @@ def _select(*conditions: ColumnElement[bool]) -> Executable:
 _BY_ACCOUNT = _select(
     people.c.channel == bindparam("channel"), people.c.account == bindparam("account")
 )
+_BY_ROOM = select(*CLASS_COLUMNS).where(classes.c.room == bindparam("room"))
 
 
 def _load(tx: Connection, query: Executable, **values: str) -> list[Person]:
@@ -79,6 +105,7 @@ def _load(tx: Connection, query: Executable, **values: str) -> list[Person]:
                 address=Address(channel=row.channel, chat=row.account),
                 name=row.name,
                 asked_for_name=row.asked_for_name,
+                named_by_teacher=row.named_by_teacher,
                 language=row.language,
                 language_is_chosen=row.language_is_chosen,
                 own_grade=row.grade,
@@ -89,8 +116,7 @@ def _load(tx: Connection, query: Executable, **values: str) -> list[Person]:
             )
         if row.class_id is not None:
             person = found[row.id]
-            school_class = SchoolClass(row.class_id, row.class_name, row.code, row.class_grade)
-            (person.teaches if row.teaches else person.attends).append(school_class)
+            (person.teaches if row.teaches else person.attends).append(SchoolClass.in_row(row))
     return list(found.values())
 
 
@@ -143,8 +169,20 @@ def names_in(tx: Connection, class_ids: Collection[int]) -> list[str]:
 
 
 def all_classes(tx: Connection) -> list[SchoolClass]:
-    rows = tx.execute(select(classes).order_by(classes.c.id))
-    return [SchoolClass(**row) for row in rows.mappings()]
+    rows = tx.execute(select(*CLASS_COLUMNS).order_by(classes.c.id))
+    return [SchoolClass.in_row(row) for row in rows]
+
+
+def class_meeting_at(tx: Connection, message: Incoming) -> SchoolClass | None:
+    """The class whose channel or group the message was written in."""
+    if message.private:
+        return None
+    row = tx.execute(_BY_ROOM, {"room": message.address.chat_key}).first()
+    return SchoolClass.in_row(row) if row else None
+
+
+def change_class(tx: Connection, school_class: SchoolClass, **values: object) -> None:
+    tx.execute(update(classes).where(classes.c.id == school_class.id).values(values))
 
 
 def tidy_name(name: str) -> str:

@@ -1,6 +1,6 @@
 """People, their classes, and what they have said and learnt."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, Table, Text, UniqueConstraint
 
 from bot.store.tables.columns import (
     belongs_to_class,
@@ -18,6 +18,7 @@ people = Table(
     Column("account", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("asked_for_name", Boolean, nullable=False, default=False),
+    Column("named_by_teacher", Boolean, nullable=False, default=False),
     Column("language", Text),
     Column("language_is_chosen", Boolean, nullable=False, default=False),
     Column("grade", Integer),
@@ -35,6 +36,16 @@ classes = Table(
     Column("name", Text, nullable=False),
     Column("code", Text, nullable=False, unique=True),
     Column("grade", Integer),
+    # Null follows the school's.
+    Column("timezone", Text),
+    # Fields of `Switches`.
+    Column("switched_off", JSON, nullable=False, default=list),
+    Column("shares_data", Boolean, nullable=False, default=False),
+    Column("morning_digest", Boolean, nullable=False, default=True),
+    # The chat key of the Slack channel or Telegram group that is bound to it.
+    Column("room", Text, unique=True),
+    # Buttons and alerts name a class by its id, which must never pass to another.
+    sqlite_autoincrement=True,
 )
 
 memberships = Table(
@@ -52,6 +63,8 @@ invitations = Table(
     metadata,
     Column("code_hash", Text, primary_key=True),
     Column("safeguarding", Boolean, nullable=False),
+    # Set when it invites a teacher of the school to share this class.
+    belongs_to_class(nullable=True),
     Column("valid_until", Double, nullable=False),
 )
 
@@ -84,4 +97,5 @@ learning_events = Table(
     Column("about", Text, nullable=False),
     Column("details", JSON, nullable=False),
     expires_from(),
+    Index(None, "person_id", "kind", "about"),
 )
