@@ -16,8 +16,15 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("code", sa.Text(), nullable=False),
         sa.Column("grade", sa.Integer(), nullable=True),
+        sa.Column("timezone", sa.Text(), nullable=True),
+        sa.Column("switched_off", sa.JSON(), nullable=False),
+        sa.Column("shares_data", sa.Boolean(), nullable=False),
+        sa.Column("morning_digest", sa.Boolean(), nullable=False),
+        sa.Column("room", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_classes"),
         sa.UniqueConstraint("code", name="uq_classes_code"),
+        sa.UniqueConstraint("room", name="uq_classes_room"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "inbox",
@@ -44,19 +51,13 @@ def upgrade() -> None:
     op.create_index("ix_inbox_sender_received_at", "inbox", ["sender", "received_at"])
     op.create_index("ix_inbox_stage", "inbox", ["stage"])
     op.create_table(
-        "invitations",
-        sa.Column("code_hash", sa.Text(), nullable=False),
-        sa.Column("safeguarding", sa.Boolean(), nullable=False),
-        sa.Column("valid_until", sa.Double(), nullable=False),
-        sa.PrimaryKeyConstraint("code_hash", name="pk_invitations"),
-    )
-    op.create_table(
         "people",
         sa.Column("id", RowId, nullable=False),
         sa.Column("channel", sa.Text(), nullable=False),
         sa.Column("account", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("asked_for_name", sa.Boolean(), nullable=False),
+        sa.Column("named_by_teacher", sa.Boolean(), nullable=False),
         sa.Column("language", sa.Text(), nullable=True),
         sa.Column("language_is_chosen", sa.Boolean(), nullable=False),
         sa.Column("grade", sa.Integer(), nullable=True),
@@ -227,6 +228,18 @@ def upgrade() -> None:
     )
     op.create_index("ix_essay_standards_class_id", "essay_standards", ["class_id"])
     op.create_table(
+        "invitations",
+        sa.Column("code_hash", sa.Text(), nullable=False),
+        sa.Column("safeguarding", sa.Boolean(), nullable=False),
+        sa.Column("class_id", RowId, nullable=True),
+        sa.Column("valid_until", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name="fk_invitations_class_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("code_hash", name="pk_invitations"),
+    )
+    op.create_index("ix_invitations_class_id", "invitations", ["class_id"])
+    op.create_table(
         "learning_events",
         sa.Column("id", RowId, nullable=False),
         sa.Column("person_id", RowId, nullable=False),
@@ -241,6 +254,9 @@ def upgrade() -> None:
     )
     op.create_index("ix_learning_events_created_at", "learning_events", ["created_at"])
     op.create_index("ix_learning_events_person_id", "learning_events", ["person_id"])
+    op.create_index(
+        "ix_learning_events_person_id_kind_about", "learning_events", ["person_id", "kind", "about"]
+    )
     op.create_table(
         "library_documents",
         sa.Column("id", RowId, nullable=False),
