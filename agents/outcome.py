@@ -15,11 +15,26 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Blank:
+    """One thing that a form asks for. Filled in, it adds `prefix` and her words to the command."""
+
+    label: str
+    prefix: str = " "
+    initial: str = ""
+    long: bool = False
+    optional: bool = False
+    # She picks one of these, instead of typing.
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Button:
     """Pressing it sends `command` as if typed. Telegram allows that 64 bytes."""
 
     label: str
     command: str
+    # Where there are dialogs, these are filled in first. Elsewhere the command is sent bare.
+    form: tuple[Blank, ...] = ()
 
 
 @dataclass(frozen=True)
