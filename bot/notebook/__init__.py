@@ -1,0 +1,1 @@
+"""Each pupil's mistakes, when they come back, and what she has mastered."""
