@@ -340,6 +340,28 @@ def upgrade() -> None:
     op.create_index("ix_queries_created_at", "queries", ["created_at"])
     op.create_index("ix_queries_person_id", "queries", ["person_id"])
     op.create_table(
+        "quizzes",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("person_id", RowId, nullable=True),
+        sa.Column("drafted_at", sa.Double(), nullable=True),
+        sa.Column("class_id", RowId, nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("withdrawn", sa.Boolean(), nullable=False),
+        sa.Column("set_at", sa.Double(), nullable=True),
+        sa.Column("due_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name="fk_quizzes_class_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name="fk_quizzes_person_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_quizzes"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_quizzes_class_id", "quizzes", ["class_id"])
+    op.create_index("ix_quizzes_drafted_at", "quizzes", ["drafted_at"])
+    op.create_index("ix_quizzes_person_id", "quizzes", ["person_id"])
+    op.create_table(
         "transcript",
         sa.Column("id", RowId, nullable=False),
         sa.Column("person_id", RowId, nullable=False),
@@ -441,3 +463,76 @@ def upgrade() -> None:
     op.create_index("ix_preferences_correction_id", "preferences", ["correction_id"])
     op.create_index("ix_preferences_created_at", "preferences", ["created_at"])
     op.create_index("ix_preferences_person_id", "preferences", ["person_id"])
+    op.create_table(
+        "quiz_questions",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("quiz_id", RowId, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("stem", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("answer", sa.Integer(), nullable=False),
+        sa.Column("rationale", sa.Text(), nullable=False),
+        sa.Column("rationale_for", sa.Integer(), nullable=False),
+        sa.Column("source", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["quiz_id"], ["quizzes.id"], name="fk_quiz_questions_quiz_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_quiz_questions"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_quiz_questions_quiz_id", "quiz_questions", ["quiz_id"])
+    op.create_table(
+        "answers",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("person_id", RowId, nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("question_id", RowId, nullable=True),
+        sa.Column("chosen", sa.Integer(), nullable=True),
+        sa.Column("is_right", sa.Boolean(), nullable=False),
+        sa.Column("hinted", sa.Boolean(), nullable=False),
+        sa.Column("is_first", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name="fk_answers_person_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["quiz_questions.id"],
+            name="fk_answers_question_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_answers"),
+    )
+    op.create_index("ix_answers_created_at", "answers", ["created_at"])
+    op.create_index("ix_answers_person_id", "answers", ["person_id"])
+    op.create_index("ix_answers_question_id", "answers", ["question_id"])
+    op.create_table(
+        "notebook_entries",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("person_id", RowId, nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("question_id", RowId, nullable=True),
+        sa.Column("question", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("lock_id", sa.Text(), nullable=True),
+        sa.Column("card", sa.JSON(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.Column("mastered", sa.Boolean(), nullable=False),
+        sa.Column("updated_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name="fk_notebook_entries_person_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["quiz_questions.id"],
+            name="fk_notebook_entries_question_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_notebook_entries"),
+        sa.UniqueConstraint("person_id", "subject", name="uq_notebook_entries_person_id_subject"),
+    )
+    op.create_index("ix_notebook_entries_person_id", "notebook_entries", ["person_id"])
+    op.create_index("ix_notebook_entries_question_id", "notebook_entries", ["question_id"])
+    op.create_index("ix_notebook_entries_updated_at", "notebook_entries", ["updated_at"])
