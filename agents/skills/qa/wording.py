@@ -33,7 +33,8 @@ _OPPOSITES = """
     fast,quick/slow hot,warm,heat/cold,cool strong/weak heav/lighter,lightest first./last.
     positiv/negativ attract/repel absorb/releas,emit,reflect won.,win.,wins./lost.,lose
     north/south east/west left./right. up.,upward/down.,downward toward/away. same./differ,opposite
-    direct/invers expand/contract,shrink gain/lose,loss maxim/minim began,begin,start/ended,end.,ends.
+    direct/invers expand/contract,shrink gain/lose,loss maxim/minim
+    began,begin,start/ended,end.,ends.
     之前,以前/之后,以后 增,升/减,降 大/小 高/低 多/少 快/慢 长/短 强/弱 热/冷 正/负,反 南/北 东/西
     上/下 左/右 内/外 胜,赢/败,输 早/晚 吸引/排斥 吸收/放出,释放 相同/不同,相反 期中/期末
 """
