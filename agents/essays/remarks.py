@@ -67,19 +67,17 @@ REMARKS = TypeAdapter(list[Remark])
 class Request(NamedTuple):
     job: Job
     sentence: Sentence
-    # What code found in the sentence. Left to itself, a small model praises what is not there.
-    craft: str = "plain"
 
     def prompt(self, language: Language) -> str:
-        return render(f"essay/{self.job}", language, sentence=self.sentence.text, craft=self.craft)
+        return render(f"essay/{self.job}", language, sentence=self.sentence.text)
 
 
 def requests(coaching: Coaching) -> Iterator[Request]:
     for best in coaching.standouts[:1]:
-        # Shown a question, a small model answers it.
-        if not best.sentence.asks:
-            yield Request("praise", best.sentence.part(0, len(best.quote)), best.craft)
-    if coaching.claim:
+        # Shown a question, a small model answers it; shown a fragment, it invents the rest.
+        if best.sentence.is_whole and not best.sentence.asks:
+            yield Request("praise", best.sentence.part(0, len(best.quote)))
+    if coaching.claim and coaching.claim.is_whole:
         yield Request("question", coaching.claim)
 
 

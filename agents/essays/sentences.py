@@ -22,6 +22,7 @@ _CARELESS_END = re.compile(
 # A copy in Cyrillic or Greek look-alikes is still a copy.
 _LOOK_ALIKES = str.maketrans("’аеорсухіѕјοανι", "'aeopcyxisjoavi")
 _CLOSED = re.compile(r"[.!?。！？…:：][\"'”’」』)）]*$")
+_GOES_ON = frozenset({"and", "or", "which", "like"})
 # A line that reaches the margin, in Latin letters; a Chinese character is as wide as two.
 _FULL_LINE = range(36, 130)
 
@@ -68,6 +69,11 @@ class Sentence:
     @property
     def closed(self) -> bool:
         return is_closed(self.text)
+
+    @property
+    def is_whole(self) -> bool:
+        """Not the half that a line break or a stray full stop has left."""
+        return self.closed and self.words[0] not in _GOES_ON
 
     @property
     def asks(self) -> bool:

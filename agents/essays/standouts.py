@@ -68,6 +68,7 @@ def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
             2 * is_claim(sentence)
             - opens
             - leans
+            + 2 * sentence.is_whole
             - slips[sentence.start]
             - len(particulars(sentence))
         )
