@@ -37,6 +37,15 @@ class Lock:
     hers: bool = True
 
 
+@dataclass(frozen=True)
+class Correction:
+    """A teacher's answer to a question, which holds for her whole class."""
+
+    label: str
+    question: str
+    answer: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Toolkit:
     """What the process holds for all turns."""
@@ -76,6 +85,7 @@ class Turn:
     names: Sequence[str] = ()
     library: Library | None = None
     locks: Sequence[Lock] = ()
+    corrections: Sequence[Correction] = ()
     # The class's marking standard, as the essay skill serialised it.
     essay_standard: str | None = None
     # Shows the reply so far, once the guard has passed it. The final text should start with it.
