@@ -112,6 +112,8 @@ async def _guard(state: State) -> State:
 
 
 def _without_inventions(outcome: Outcome, turn: Turn) -> Outcome:
+    if outcome.verbatim:
+        return outcome
     text = drop_invented(outcome.text, turn, outcome.sources)
     if not text.strip():
         text = phrase("qa.no_answer", turn.language)
@@ -121,10 +123,10 @@ def _without_inventions(outcome: Outcome, turn: Turn) -> Outcome:
 
 
 def _with_open_question(outcome: Outcome, mode: Mode, turn: Turn) -> str:
-    """Track which skill waits for an answer, and return to a lesson after a side question."""
+    """Track which skill waits for an answer, and return to it after a side question."""
     conversation = turn.conversation
     before = conversation.waiting
-    in_lesson = before is not None and before.skill == "socratic"
+    in_lesson = before is not None and before.skill in ("socratic", "quiz")
     if before and in_lesson and mode == "qa" and not outcome.waiting_for:
         resume = phrase("tutor.resume", turn.language, question=before.question)
         return f"{outcome.text}\n\n{resume}"

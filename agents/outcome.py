@@ -38,6 +38,23 @@ class Button:
 
 
 @dataclass(frozen=True)
+class Poll:
+    """The question that a reply ends with, for platforms on which she can tap her answer.
+
+    The reply's text lists the options by letter, so the others need show nothing more.
+    """
+
+    # The reply's markup before the question. The rest is plain text.
+    lead: str
+    stem: str
+    options: tuple[str, ...]
+    # One for each option.
+    buttons: tuple[Button, ...]
+    # The key's place, if the platform may be told it.
+    answer: int | None = None
+
+
+@dataclass(frozen=True)
 class LearningEvent:
     """A fact for the school's records, committed with the reply."""
 
@@ -54,3 +71,6 @@ class Outcome:
     events: tuple[LearningEvent, ...] = ()
     # The question that this skill now waits on; it gets the pupil's next message.
     waiting_for: str | None = None
+    poll: Poll | None = None
+    # A teacher's words or code's, in which "chapter 4" is no invention of a model's.
+    verbatim: bool = False

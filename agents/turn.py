@@ -8,6 +8,7 @@ from langchain_core.messages import SystemMessage
 
 from agents.conversation import Conversation
 from agents.outcome import Source
+from agents.quizzes.sitting import QuizBank
 from agents.tools.web import WebSearch
 from agents.tools.working import Workings
 from model.serving.client import ChatModel
@@ -85,7 +86,13 @@ class Turn:
     names: Sequence[str] = ()
     library: Library | None = None
     locks: Sequence[Lock] = ()
+<<<<<<< ours
     corrections: Sequence[Correction] = ()
+=======
+    quizzes: QuizBank | None = None
+    # The quiz that she asks for is of her own mistakes.
+    reviewing: bool = False
+>>>>>>> theirs
     # The class's marking standard, as the essay skill serialised it.
     essay_standard: str | None = None
     # Shows the reply so far, once the guard has passed it. The final text should start with it.

@@ -10,7 +10,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from agents.conversation import Conversation
-from agents.outcome import Button, Source
+from agents.outcome import Button, Poll, Source
 from prompts import Language
 from prompts.switches import Mode
 
@@ -102,6 +102,7 @@ class Reply(_Frozen):
     # In the markup of `prompts.markup`. It already names its sources.
     text: Text
     buttons: tuple[Button, ...] = ()
+    poll: Poll | None = None
     file: File | None = None
     sources: tuple[Source, ...] = ()
     # Someone may be in danger, so it goes ahead of the chat's waiting replies.
