@@ -86,13 +86,10 @@ class Turn:
     names: Sequence[str] = ()
     library: Library | None = None
     locks: Sequence[Lock] = ()
-<<<<<<< ours
     corrections: Sequence[Correction] = ()
-=======
     quizzes: QuizBank | None = None
     # The quiz that she asks for is of her own mistakes.
     reviewing: bool = False
->>>>>>> theirs
     # The class's marking standard, as the essay skill serialised it.
     essay_standard: str | None = None
     # Shows the reply so far, once the guard has passed it. The final text should start with it.
