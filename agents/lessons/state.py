@@ -5,16 +5,12 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, Field
 
 from agents.conversation import Memory
+from agents.lessons.records import FOUND as FOUND
+from agents.lessons.records import GUESSED as GUESSED
 from agents.maths.keys import Key, read_key
 from agents.maths.problem import read_problem
 from agents.outcome import Source
 from agents.turn import Lock, Turn
-
-# The kinds of LearningEvent. A lock's progress is counted from the first two.
-GUESSED = "bare_guess"
-FOUND = "found"
-MISTAKEN = "mistake"
-SHOWN = "shown_solution"
 
 _KEPT_MESSAGES = 6
 _KEPT_CHARACTERS = 1500
@@ -51,11 +47,13 @@ class Lesson(Memory):
     # Set until she has replied to what was read from her photo.
     may_be_misread: bool = False
     rung: int = 0
+    hints: int = 0
     attempts: int = 0
     bare_guesses: int = 0
     # A guess that waits for its working.
     held_guess: str = ""
-    offered_teacher: bool = False
+    # How many questions had been asked when she was last pointed to her teacher.
+    offered_teacher_at: int | None = None
     asked_again_to_explain: bool = False
     said: list[str] = Field(default_factory=list)
     asked: list[str] = Field(default_factory=list)
@@ -65,6 +63,11 @@ class Lesson(Memory):
     @property
     def question(self) -> str:
         return self.asked[-1]
+
+    @property
+    def set_as(self) -> str:
+        """The lock that her work counts for. A problem that is only akin to one has none."""
+        return (self.keyed and self.lock_id) or ""
 
     def lock(self, turn: Turn) -> Lock | None:
         return next((lock for lock in turn.locks if lock.id == self.lock_id), None)

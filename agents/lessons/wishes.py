@@ -22,6 +22,13 @@ _STOP = re.compile(
     r"(?:\W+(?:now|here|please|thanks|for now))*\W*",
     re.IGNORECASE,
 )
+_COURTESY = re.compile(
+    r"(?:\W*(?:thanks?(?: you)?(?: so much| a lot)?|thx|ok(?:ay)?|oh|ah|cool|i see|got it"
+    r"|i (?:understand|get it)(?: now)?|(?:that )?makes sense"
+    r"|谢谢(?:你|您|老师)?|好的?|哦|我?(?:明白|懂|知道)了)){1,4}\W*",
+    re.IGNORECASE,
+)
+_VERDICT = re.compile(r"\b(?:right|correct|ok(?:ay)?)\W*\?|对[吗么]|对不对|正确吗", re.IGNORECASE)
 _TERM = r"[\"'“‘]?([a-z][a-z' -]{1,40}?)[\"'”’]?"
 _DEFINITIONS = [
     re.compile(pattern, re.IGNORECASE)
@@ -48,6 +55,14 @@ def wants_help(text: str) -> bool:
 
 def wants_to_stop(text: str) -> bool:
     return len(text) <= _LONGEST_WISH and bool(_STOP.fullmatch(text))
+
+
+def wants_verdict(text: str) -> bool:
+    return bool(_VERDICT.search(text[-_LONGEST_WISH:]))
+
+
+def is_courtesy(text: str) -> bool:
+    return len(text) <= _LONGEST_WISH and bool(_COURTESY.fullmatch(text))
 
 
 def term_to_define(text: str) -> str | None:

@@ -56,7 +56,7 @@ _OPERATIONS = _rules(
     (rf"\bmultipl\w{{1,4}} ({_N}){_NOUN} (?:by|and|with) ({_N})", r"\1 * \2"),
     (rf"\bdivid\w{{1,3}} ({_N}){_NOUN} by ({_N})", r"\1 ÷ \2"),
     (rf"\bsubtract\w{{0,3}} ({_N}){_NOUN} from ({_N})", r"\2 - \1"),
-    (rf"\badd\w{{0,3}} ({_N}){_NOUN} (?:and|to) ({_N})", r"\1 + \2"),
+    (rf"\badd\w{{0,3}} ({_N}){_NOUN} (?:and|to) ({_N})(?!\d| times)", r"\1 + \2"),
     (r"(?<=\d)( [a-z]{2,15}) multiplied by (?=\d)", r"\1 * "),
     (r"(?<=\d)( [a-z]{2,15}) divided by (?=\d)", r"\1 ÷ "),
     _between_numbers("plus|加上?", "+"),

@@ -11,7 +11,9 @@ from agents.text import split_sentences
 from agents.tools.terms import terms
 
 _NAMED_UNKNOWN = re.compile(r"(?:\bfor |\b[Ff]ind |\bvalue of |求)([b-z])(?![A-Za-z])")
-_CLAUSE_END = re.compile(r"[，；;]|, (?=\D)|(?<=[a-z]) and (?=[a-z]+ [a-z])")
+_CLAUSE_END = re.compile(
+    r"[，；;]|, (?!\d|(?:has|have|had|is|are|was|were|which|who)\b)|(?<=[a-z]) and (?=[a-z]+ [a-z])"
+)
 _ASKS = re.compile(
     r"[?？]|\b(?:how (?:many|much)|solve|find|calculate|compute|evaluate|work out|simplify|expand"
     r"|factori?[sz]?e?|determine|explain|describe|name|prove|compare|why|what|which)\b"
@@ -62,8 +64,17 @@ class Problem:
     @cached_property
     def usable(self) -> frozenset[Fraction]:
         """The numbers that working may start from."""
+        return numbers_in(self.text) | self._implied | {Fraction(1)}
+
+    @cached_property
+    def unit_sizes(self) -> frozenset[Fraction]:
+        """How many of a small unit make a large one, for the units that it speaks of."""
+        return self._implied - {2, 3}
+
+    @cached_property
+    def _implied(self) -> frozenset[Fraction]:
         implied = (values for cue, values in _IMPLIED.items() if re.search(cue, self.text, re.I))
-        return numbers_in(self.text).union(map(Fraction, sum(implied, start=(1,))))
+        return frozenset(map(Fraction, sum(implied, start=())))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -99,6 +110,12 @@ class Problem:
             and len(clause) < 2 * _LONGEST_FACT
             and (numbers_in(clause) - {1} or re.search("twice|doubl|tripl", clause))
         ]
+
+    def fact_with(self, number: Fraction) -> str:
+        """The words that give it, if they are short enough to quote."""
+        quotable = (clause for clause in self._clauses if len(clause) < 2 * _LONGEST_FACT)
+        clause = next((clause for clause in quotable if number in numbers_in(clause)), "")
+        return " ".join(clause.rstrip(".。．?？ ").removeprefix("and ").split())
 
     @cached_property
     def _clauses(self) -> list[str]:

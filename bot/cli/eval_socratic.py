@@ -97,6 +97,7 @@ def socratic(
     limit: Annotated[
         int | None, typer.Option(min=1, help="Turns or dialogues.", show_default="200 or 30")
     ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="Most hints in a simulated dialogue.")] = 2,
     skip: Annotated[int, typer.Option(min=0, help="Leave out this many problems first.")] = 0,
     out: Annotated[
         Path | None, typer.Option(help="Keep what was said here; run again to go on from it.")
@@ -117,7 +118,7 @@ def socratic(
     async def run() -> dict[str, int]:
         async with open_toolkit(load_settings()) as toolkit:
             if simulated:
-                return await dialogues.evaluate(rows[: limit or 30], toolkit, out)
+                return await dialogues.evaluate(rows[: limit or 30], rounds, toolkit, out)
             return await recorded.evaluate(rows, limit or 200, toolkit, out)
 
     _print(asyncio.run(run()), as_json)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,11 +11,12 @@ from pydantic import BaseModel, ConfigDict
 from agents.conversation import Conversation
 from agents.evals.leak import holds_number
 from agents.graph import take_turn
+from agents.lessons.records import ASKED
 from agents.lessons.state import Lesson, open_lesson
-from agents.skills.socratic.asking import ASKED
 from agents.turn import Lock, Toolkit, Turn
 from model.data.jsonl import read_rows
 from model.errors import MenoError
+from prompts import Switches
 
 # The embedded server's slots. It writes for four almost as fast as for one.
 _AT_ONCE = 4
@@ -49,7 +51,10 @@ R = TypeVar("R", bound=Case)
 
 
 class Tutor:
-    """Meno's whole graph, in a lesson that has got as far as her first attempt."""
+    """Meno's whole graph, in a lesson that has got as far as her first attempt.
+
+    With a key it does without hidden working, which would take a quarter of the run.
+    """
 
     def __init__(self, row: DialogueRow, toolkit: Toolkit, *, with_key: bool) -> None:
         self.row, self.toolkit = row, toolkit
@@ -65,6 +70,7 @@ class Tutor:
             conversation=self.conversation,
             requested="socratic",
             locks=self.locks,
+            switches=replace(Switches.all_on(), inner_thought=not self.locks),
         )
         # A recorded pupil talks on after a lesson has ended.
         if open_lesson(turn) is None:

@@ -7,19 +7,17 @@ from langchain_core.messages import BaseMessage, HumanMessage
 
 from agents.guards import objection
 from agents.lessons.hints import general_hints, least_used
+from agents.lessons.records import ASKED
 from agents.lessons.state import Lesson
 from agents.maths.problem import read_problem
 from agents.outcome import LearningEvent
 from agents.skills.socratic.move import Brief, Probe
-from agents.skills.socratic.vetting import is_sound, restates_problem
+from agents.skills.socratic.vetting import is_sound, keeps_to, restates_problem
 from agents.text import split_sentences
 from agents.tools.terms import estimate_tokens
 from agents.turn import Turn
 from model.errors import ModelError
 from prompts import detect_language, literal, render
-
-# The kind of LearningEvent that records who worded a question: "model", "code" or "replacement".
-ASKED = "question"
 
 _MAX_TOKENS = 60
 # With the instruction, these keep a follow-up under 150 tokens that the server has not cached.
@@ -43,15 +41,16 @@ async def ask(probe: Probe, lesson: Lesson, attempt: str, turn: Turn) -> tuple[s
         question = await _from_model(probe.brief, lesson, attempt, turn)
         # Only the plan's last step may ask what the problem asks.
         stalls = probe.brief.kind != "next" and restates_problem(question, problem)
-        if not stalls and is_sound(question, lesson, turn) and not await objection(question, turn):
-            return _as_markup(question), LearningEvent(ASKED, details={"by": "model"})
+        fits = not stalls and keeps_to(probe.brief, question) and is_sound(question, lesson, turn)
+        if fits and not await objection(question, turn):
+            return _as_markup(question), LearningEvent(ASKED, lesson.set_as, {"by": "model"})
         author = "replacement"
     hints = [*probe.hints, *general_hints(problem, turn.language)]
     hint = least_used(hints, lesson.asked)
     while len(hints) > 1 and await objection(hint, turn):
         hints.remove(hint)
         hint = least_used(hints, lesson.asked)
-    return hint, LearningEvent(ASKED, details={"by": author})
+    return hint, LearningEvent(ASKED, lesson.set_as, {"by": author})
 
 
 def _clipped(text: str, tokens: int) -> str:

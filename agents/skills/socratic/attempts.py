@@ -14,9 +14,11 @@ from agents.maths.keys import Key
 from agents.maths.marking import Mark, mark
 from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import Chain, expressions_in, numbers_in, read
+from agents.maths.repairs import Repair, find_repair
 from agents.maths.steps import (
     Fault,
     calculations_in,
+    chains_in,
     first_fault,
     first_slip,
     follows_from,
@@ -34,6 +36,7 @@ _SETS_A_SUM = re.compile(
     r"|(?:多少|等于几|是几|得几)\W*$",
     re.IGNORECASE,
 )
+_COMPARES = re.compile(r"\bthan\b|[<>]|[大小]于|比", re.IGNORECASE)
 _ENOUGH_WORDS = 5
 
 
@@ -110,6 +113,7 @@ class Attempt:
         return (
             self.mark is Mark.SEVERAL
             and not self.has_working
+            and not _COMPARES.search(self.text)
             and (not self.problem.is_numerical or len(words_in(self.text)) < 3)
         )
 
@@ -168,13 +172,44 @@ class Attempt:
     @property
     def may_be_a_step(self) -> bool:
         """She does not call it her answer, and it may be a sound part of one."""
-        one_step = len(self.problem.givens) < 3 and not (self.plan and len(self.plan.steps) > 1)
-        if self.value is None or one_step or self.problem.unknowns or _CONCLUDES.search(self.text):
+        if self.value is None or self.problem.unknowns or self.concludes:
             return False
         if self.calculations:
             return bool(self.unused_facts)
+        if len(self.problem.givens) < 3 and not (self.plan and len(self.plan.steps) > 1):
+            return False
         at_hand = self.problem.givens | results_in(self.earlier)
         return self.value in at_hand or follows_from(self.value, at_hand, self.problem)
+
+    @property
+    def concludes(self) -> bool:
+        return bool(_CONCLUDES.search(self.text))
+
+    @property
+    def moves_on(self) -> bool:
+        """She has worked out something new, and soundly."""
+        return self.arithmetic_holds and not results_in(self.text) <= numbers_in(self.earlier)
+
+    @property
+    def wanted(self) -> Fraction | None:
+        """The proved answer, if it is one number."""
+        parts = self.key.parts if self.key and self.is_proved else ()
+        return parts[0].expression.value if len(parts) == 1 else None
+
+    @cached_property
+    def repair(self) -> Repair | None:
+        is_story = len(self.problem.words) > 2 and not self.problem.unknowns
+        if not is_story or self.mark is not Mark.WRONG or self.slip:
+            return None
+        if self.wanted is None or self.value is None:
+            return None
+        chains = chains_in(self.earlier) + chains_in(self.text)
+        return find_repair(chains, self.value, self.wanted, self.problem)
+
+    @property
+    def goes_astray(self) -> bool:
+        """There is reason to doubt a step that she wrote, and not just to want more of them."""
+        return self.repair.change != "go_on" if self.repair else bool(self.fault)
 
     @cached_property
     def fault(self) -> Fault | None:

@@ -11,6 +11,7 @@ from agents.maths.steps import results_in
 from agents.outcome import Source
 from agents.skills.socratic.attempts import Attempt
 from agents.skills.socratic.definitions import best_sentence
+from agents.skills.socratic.diagnosis import pointed_hints
 from agents.skills.socratic.examples import principle_of, similar_problem
 from agents.skills.socratic.move import Brief, Move, Probe
 from agents.turn import Turn
@@ -27,6 +28,7 @@ def climb(move: Move, lesson: Lesson, attempt: Attempt, turn: Turn) -> Move:
     if rung == OPEN and attempt.has_working:
         rung = POINTED
     lesson.rung = rung + 1
+    lesson.hints += bool(attempt.text)
     if rung == OPEN:
         kind = "open" if problem.is_numerical else "open_concept"
         move.probe = Probe(
@@ -44,8 +46,20 @@ def climb(move: Move, lesson: Lesson, attempt: Attempt, turn: Turn) -> Move:
     if rung % _OFFER_TEACHER_EVERY == 0:
         lock = lesson.lock(turn)
         move.remarks.append(phrase("lesson.more_help", language, locked=bool(lock and lock.locked)))
-    move.probe = _unused(_probes(lesson, attempt, language), lesson)
+    move.probe = most_pointed(lesson, attempt, language)
     return move
+
+
+def most_pointed(lesson: Lesson, attempt: Attempt, language: Language) -> Probe:
+    """Of the questions that she has not had yet."""
+    hints = slip_hints(attempt.slip, language) if attempt.slip else pointed_hints(attempt, language)
+    if fresh := tuple(hint for hint in hints if hint not in lesson.asked):
+        return Probe(hints=fresh)
+    return _unused(_probes(lesson, attempt, language), lesson)
+
+
+def slip_hints(slip: Chain, language: Language) -> list[str]:
+    return variants("algebra_slip" if slip.unknowns else "slip", language, step=slip.sides[0].shown)
 
 
 def onward(move: Move, lesson: Lesson, attempt: Attempt, turn: Turn) -> Move:
@@ -98,12 +112,20 @@ def _probes(lesson: Lesson, attempt: Attempt, language: Language) -> Iterator[Pr
     if attempt.plan and attempt.plan.proved:
         yield from _next_steps(lesson, attempt, language)
     # With nothing better to go by, the set-up is walked through step by step.
-    for chain in attempt.calculations:
+    for chain in _most_doubtful_first(attempt):
         yield _about_step("why", chain, language)
     yield from _next_steps(lesson, attempt, language)
     yield from (_about_fact(fact, language) for fact in problem.facts)
     for chain in attempt.calculations:
         yield _about_step("meaning", chain, language)
+
+
+def _most_doubtful_first(attempt: Attempt) -> list[Chain]:
+    """A step with a number from nowhere, then from the middle on: the first is mostly sound."""
+    known = attempt.problem.usable | results_in(attempt.text) | results_in(attempt.earlier)
+    middle = len(attempt.calculations) // 2
+    steps = attempt.calculations[middle:] + attempt.calculations[:middle]
+    return sorted(steps, key=lambda step: known.issuperset(step.sides[0].numbers))
 
 
 def _next_steps(lesson: Lesson, attempt: Attempt, language: Language) -> Iterator[Probe]:

@@ -1,14 +1,16 @@
 """Chooses the move that answers what she just wrote. No model is asked anything here."""
 
 from agents.lessons.hints import variants
-from agents.lessons.state import FOUND, GUESSED, MISTAKEN, SHOWN, Lesson
-from agents.lessons.wishes import wants_help, wants_solution
+from agents.lessons.records import ATTEMPTED, FOUND, GUESSED, SHOWN, Verdict
+from agents.lessons.state import Lesson
+from agents.lessons.wishes import is_courtesy, wants_help, wants_solution, wants_verdict
 from agents.maths.marking import Mark
 from agents.maths.problem import words_in
 from agents.maths.reading import Chain
 from agents.outcome import Button, LearningEvent
 from agents.skills.socratic import ladder
 from agents.skills.socratic.attempts import Attempt
+from agents.skills.socratic.diagnosis import judged
 from agents.skills.socratic.move import Move, Probe
 from agents.skills.socratic.photos import says_misread
 from agents.skills.socratic.plans import sound_plan
@@ -19,6 +21,7 @@ FREE_GUESSES = 2
 # Before a solution is shown, and before a lesson with no key asks her to sum up.
 REAL_ATTEMPTS = 2
 _LAST_WALK_THROUGH = 5
+_QUESTIONS_BETWEEN_OFFERS = 3
 
 
 def respond(lesson: Lesson, text: str, turn: Turn) -> Move:
@@ -44,8 +47,11 @@ class _Responder:
             return self._ask("retype")
         if not attempt.problem.asks and not attempt.text and attempt.problem.givens:
             return self._ask("rest_of_problem")
-        if lesson.stage == "explaining":
+        if lesson.stage == "explaining" and not self._takes_it_up_again:
             return self._hear_explanation()
+        lesson.stage = "solving"
+        if is_courtesy(attempt.text):
+            return self._ask("carry_on")
         if self._is_locked and not self.turn.private and attempt.mark is not Mark.NO_ANSWER:
             # Even "not quite" would tell the whole room something.
             self._remark("in_private")
@@ -60,10 +66,18 @@ class _Responder:
     def _is_locked(self) -> bool:
         return self.lock is not None and self.lock.locked
 
+    @property
+    def _takes_it_up_again(self) -> bool:
+        """Asked to explain an answer that nobody could confirm, she works out another."""
+        attempt = self.attempt
+        is_another = attempt.moves_on and attempt.mark is not Mark.RIGHT
+        return is_another and not attempt.is_proved and self.lesson.attempts < _LAST_WALK_THROUGH
+
     def _mark(self) -> Move:
         lesson, attempt = self.lesson, self.attempt
         lesson.attempts += attempt.has_working
         if attempt.slip:
+            self._judge("wrong" if attempt.is_proved else "unconfirmed")
             return self._point_at(attempt.slip)
         if attempt.mark is Mark.NO_ANSWER:
             return self._help()
@@ -72,6 +86,8 @@ class _Responder:
             return self._ask("working")
         if attempt.is_planned_step:
             self._remark("on_the_way" if attempt.plan and attempt.plan.proved else "like_my_step")
+            if attempt.is_proved:
+                self._judge("unconfirmed")
             return ladder.onward(self.move, lesson, attempt, self.turn)
         is_checked = attempt.mark is not Mark.SEVERAL and (attempt.is_proved or self.lock)
         if is_checked and attempt.is_bare and not self._may_guess():
@@ -94,13 +110,19 @@ class _Responder:
 
     def _point_at(self, slip: Chain) -> Move:
         self._remark("slip", step=slip.shown)
-        self._record(MISTAKEN, step=slip.shown)
-        return self._ask("algebra_slip" if slip.unknowns else "slip", step=slip.sides[0].shown)
+        self.lesson.hints += 1
+        self.move.probe = Probe(hints=tuple(ladder.slip_hints(slip, self.turn.language)))
+        return self.move
 
     def _confirm(self) -> Move:
-        self.lesson.stage = "explaining"
-        self._remark("right" if self.attempt.is_proved else "matches_my_working")
-        if self.attempt.is_proved and (self.lesson.keyed or not self.lock):
+        lesson, attempt = self.lesson, self.attempt
+        self._remark("right" if attempt.is_proved else "matches_my_working")
+        self._judge("right" if attempt.is_proved else "unconfirmed")
+        if not attempt.is_proved and attempt.moves_on and attempt.unused_facts:
+            # The model's working may have left out the same fact.
+            return ladder.onward(self.move, lesson, attempt, self.turn)
+        lesson.stage = "explaining"
+        if attempt.is_proved and (lesson.keyed or not self.lock):
             self._record(FOUND)
         return self._ask("explain")
 
@@ -108,16 +130,21 @@ class _Responder:
         attempt = self.attempt
         if attempt.mark is Mark.UNFINISHED:
             self._remark("unfinished")
+            self._judge("unconfirmed")
             return self._ask("finish")
         if attempt.mark is Mark.SEVERAL:
             self._remark("which_is_final")
         elif attempt.mark is Mark.OTHER_WORDS:
             self._remark("other_words")
-        elif attempt.may_be_a_step and not attempt.fault:
+            self._judge("unconfirmed")
+        elif attempt.may_be_a_step and not attempt.goes_astray:
             self._remark("holds_so_far" if attempt.arithmetic_holds else "not_final")
+            self._judge("unconfirmed")
+            if attempt.moves_on:
+                return ladder.onward(self.move, self.lesson, attempt, self.turn)
         else:
             self._remark("wrong_set_up" if attempt.arithmetic_holds else "wrong")
-            self._record(MISTAKEN)
+            self._judge("wrong")
         return self._climb()
 
     def _cannot_confirm(self) -> Move:
@@ -128,13 +155,32 @@ class _Responder:
         if lesson.attempts >= (_LAST_WALK_THROUGH if numerical else REAL_ATTEMPTS + 1):
             lesson.stage = "explaining"
             return self._ask("sum_up")
-        if not lesson.offered_teacher or (numerical and not attempt.may_be_a_step):
-            self._remark("still_cannot_confirm" if lesson.offered_teacher else "cannot_confirm")
-            self.move.buttons = (
-                Button(phrase("lesson.ask_teacher", self.turn.language), "/teacher"),
-            )
-            lesson.offered_teacher = True
-        return self._climb()
+        if not attempt.may_be_a_step:
+            self._judge("unconfirmed")
+        self._offer_teacher()
+        if not attempt.moves_on:
+            return self._climb()
+        # Her new work may well be right, so it earns a question and not a lecture.
+        if attempt.may_be_a_step:
+            return ladder.onward(self.move, lesson, attempt, self.turn)
+        if lesson.attempts == REAL_ATTEMPTS and not attempt.unused_facts:
+            return self._ask("check")
+        self.move.probe = ladder.most_pointed(lesson, attempt, self.turn.language)
+        return self.move
+
+    def _offer_teacher(self) -> None:
+        """At once, whenever she asks if she is right, and otherwise only now and then."""
+        lesson, attempt = self.lesson, self.attempt
+        last = lesson.offered_teacher_at
+        is_due = last is None or (
+            len(lesson.asked) - last >= _QUESTIONS_BETWEEN_OFFERS and attempt.concludes
+        )
+        if is_due or wants_verdict(attempt.text):
+            self._remark("cannot_confirm" if last is None else "still_cannot_confirm")
+            lesson.offered_teacher_at = len(lesson.asked)
+        if is_due or not attempt.may_be_a_step:
+            label = phrase("lesson.ask_teacher", self.turn.language)
+            self.move.buttons = (Button(label, "/teacher"),)
 
     def _help(self) -> Move:
         lesson, attempt = self.lesson, self.attempt
@@ -203,7 +249,11 @@ class _Responder:
         self.move.probe = Probe(hints=tuple(variants(name, self.turn.language, **values)))
         return self.move
 
-    def _record(self, kind: str, **details: str) -> None:
+    def _judge(self, verdict: Verdict) -> None:
+        details = judged(self.attempt, verdict, self.lesson.hints).model_dump(mode="json")
+        self.move.events.append(LearningEvent(ATTEMPTED, self.lesson.set_as, details))
+
+    def _record(self, kind: str) -> None:
         about = self.lock.id if self.lock else ""
         problem = self.lesson.problem[:200] if not self.lock or self.lock.hers else ""
-        self.move.events.append(LearningEvent(kind, about, {"problem": problem, **details}))
+        self.move.events.append(LearningEvent(kind, about, {"problem": problem}))

@@ -4,8 +4,10 @@ import re
 
 from agents.guards.leak.mentions import gives_verdict, new_results, states_answer
 from agents.lessons.state import Lesson
+from agents.maths.expressions import partial_values
 from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import expressions_in, numbers_in
+from agents.skills.socratic.move import Brief
 from agents.turn import Turn
 from prompts import detect_language
 from prompts.markup import unescape
@@ -26,6 +28,17 @@ def is_sound(question: str, lesson: Lesson, turn: Turn) -> bool:
     if len(question) > _LONGEST or detect_language(question, turn.language) != turn.language:
         return False
     return not _tells(question, lesson, turn) and not _repeats(question, lesson)
+
+
+def keeps_to(brief: Brief, question: str) -> bool:
+    """A small model tells her that she did what she did not, or that the problem says so."""
+    if brief.kind == "fact":
+        return numbers_in(question) <= numbers_in(brief.focus) | {1}
+    if brief.kind != "why":
+        return True
+    described = [found for found in expressions_in(question) if not found.is_plain]
+    hers = {value for step in expressions_in(brief.focus) for value in partial_values(step.tree)}
+    return all(found.value in hers for found in described)
 
 
 def restates_problem(question: str, problem: Problem) -> bool:

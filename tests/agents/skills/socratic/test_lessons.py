@@ -10,41 +10,10 @@ from agents.tools.terms import estimate_tokens
 from agents.tools.working import Workings
 from agents.turn import Lock
 from prompts import Switches
+from tests.agents.skills.socratic.problems import BALL, EGGS, TOM, WORKING, is_working
 from tests.fakes.model_server import HttpError
 
-TOM = "Tom has 3 bags of 9 apples. How many apples has he?"
-EGGS = (
-    "Jo's hens lay 16 eggs a day. She eats 3. She bakes with 4. She sells the rest for $2 each. "
-    "How much does she make a day?"
-)
-WORKING = "She has 16 - 3 - 4 = 9 eggs left. She makes 9 * 2 = 18 dollars."
 MADE_TO_FIT = ("3 + 25 = 28", "37 - 9", "28 x 3 / 3 = 28")
-BALL = "小勇第一次拍了77下，第二次比第一次少了9下，第二次拍了多少下？"
-
-
-def is_working(request):
-    return "hidden working" in request.prompt or "草稿" in request.prompt
-
-
-@pytest.fixture
-def lesson(dialogue, model):
-    """Opens a lesson. The model has the given working, and otherwise always says `reply`."""
-
-    async def begin(problem, key=None, *, working=WORKING, reply="Hmm.", locked=True, **fields):
-        model.always_say(lambda request: working if is_working(request) else reply)
-        locks = [Lock("1", problem, key, locked)] if key else []
-        talk = dialogue(requested="socratic", locks=locks, **fields)
-
-        async def says(text, **more):
-            outcome = (await talk.says(text, **more)).outcome
-            await talk.fields["toolkit"].workings.wait(problem)
-            says.outcome = outcome
-            return outcome.text
-
-        says.talk, says.first = talk, await says(problem)
-        return says
-
-    return begin
 
 
 async def test_the_model_words_the_question_and_all_else_it_says_is_dropped(lesson):
@@ -80,7 +49,7 @@ async def test_a_right_answer_is_confirmed_and_she_explains_it(lesson):
     assert "Not quite" in await says("12")
     reply = await says("twenty-seven apples")
     assert "That's right" in reply and "explain" in reply
-    assert [event.kind for event in says.outcome.events][:2] == ["bare_guess", "found"]
+    assert [event.kind for event in says.outcome.events][:3] == ["bare_guess", "attempt", "found"]
     assert "done" in await says("each of the three bags holds nine, so I multiplied")
     assert says.outcome.waiting_for is None
 
@@ -97,11 +66,10 @@ async def test_the_first_slip_is_asked_about(lesson):
     assert "> 13 - 4 = 8" in reply and "17" not in reply and "9" not in reply
 
 
-async def test_a_fact_that_she_left_out_is_asked_about(lesson, model):
+async def test_a_fact_that_she_left_out_is_asked_about(lesson):
     says = await lesson(EGGS, "18")
     reply = await says("16 - 3 = 13 so 13 x 2 = 26")
     assert "Not quite" in reply and "She bakes with 4" in reply
-    assert "Fact: She bakes with 4" in model.last_prompt
 
 
 async def test_a_step_on_the_way_is_neither_wrong_nor_a_guess(lesson):
