@@ -22,6 +22,11 @@ def quotation(words: str) -> str:
     return "\n".join(f"> {literal(run)}" for run in runs if run)
 
 
+def cites(reply: str) -> bool:
+    cited, _ = _fixed_words()
+    return any(line.startswith(cited) for line in reply.splitlines())
+
+
 def own_words(reply: str) -> str:
     """An earlier reply without its labels and citations, which the model would imitate."""
     cited, labels = _fixed_words()

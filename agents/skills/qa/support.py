@@ -34,56 +34,80 @@ _PASSIVE = re.compile(r"\bby\b|被|由")
 def grounds_for(
     claim: str, question: str, evidence: Sequence[Extract], embedder: Embedder
 ) -> list[Extract]:
-    """The sentences that support the claim, the main one first; none if it is not supported."""
-    statements = [Extract(text, e.source) for e in evidence for text in sentences_of(e.text)]
-    texts = [extract.text for extract in evidence]
+    """The sentences that support the claim, the main one first; none if it is not supported.
+
+    They are all of one source: words gathered from two can say what neither does.
+    """
     whole = " ".join(f"{e.source.source} {e.source.locator} {e.source.text}" for e in evidence)
-    is_copied = any(claim.strip(" \n.。") in text for text in texts)
-    translated = not is_copied and detect_language(claim) not in map(detect_language, texts)
-    wanted = set().union(*(bearing_on(question, sentences_of(text)) for text in texts))
-    relevant = [statement for statement in statements if statement.text in wanted]
-    grounds = _nearest(claim, relevant, embedder) if translated else _covering(claim, relevant)
+    statements = [sentence for extract in evidence for sentence in sentences_of(extract.text)]
     # What a question of yes or no proposes is the very thing in doubt.
     given = "" if asks_yes_or_no(question) else question
-    if new_figures := figures(claim) - figures(given):
-        # A figure holds only for what its own sentence says of it.
-        grounds = [ground for ground in grounds if translated or new_figures & figures(ground.text)]
-    said = " ".join(statement.text for statement in grounds)
-    if not grounds or contradicts(claim, said, translated=translated):
-        return []
-    if translated:
-        return grounds if counted_figures(claim) <= figures(said) else []
-    supported = (
-        figures(claim) <= figures(said) | (figures(given) & figures(whole))
+    claimed = set(words_of(claim))
+    for extract in sorted(evidence, key=lambda e: -len(claimed.intersection(words_of(e.text)))):
+        sentences = sentences_of(extract.text)
+        relevant = sorted(bearing_on(question, sentences), key=sentences.index)
+        is_copied = claim.strip(" \n.。") in extract.text
+        if not is_copied and detect_language(claim) != detect_language(extract.text):
+            grounds = _translated_from(claim, relevant, embedder)
+        else:
+            grounds = [relevant[place] for place in covering(claim, relevant)]
+            if new_figures := figures(claim) - figures(given):
+                # A figure holds only for what its own sentence says of it.
+                grounds = [ground for ground in grounds if new_figures & figures(ground)]
+            if not (
+                grounds
+                and figures(claim) <= figures(whole)
+                and keeps_the_facts(claim, given, grounds, statements)
+                and _keeps_to_the_words(claim, given, grounds, whole)
+            ):
+                continue
+        if grounds:
+            return [Extract(ground, extract.source) for ground in grounds]
+    return []
+
+
+def keeps_the_facts(
+    claim: str, given: str, grounds: Sequence[str], statements: Sequence[str]
+) -> bool:
+    """Its figures, its negations and who did what are those of its grounds, or were `given`."""
+    said = " ".join(grounds)
+    return (
+        figures(claim) <= figures(said) | figures(given)
+        and not contradicts(claim, said)
         and not _misplaces_a_figure(claim, given, statements)
-        and _keeps_to_the_words(claim, given, grounds[0].text, said, whole)
+        and not _reverses(claim, grounds[0])
     )
-    return grounds if supported else []
 
 
-def _nearest(claim: str, statements: Sequence[Extract], embedder: Embedder) -> list[Extract]:
-    vectors = embedder.embed([claim, *(statement.text for statement in statements)])
-    closeness = vectors[1:] @ vectors[0]
-    return [statements[closeness.argmax()]] if closeness.max() >= SAME_MEANING else []
-
-
-def _covering(claim: str, statements: Sequence[Extract]) -> list[Extract]:
+def covering(claim: str, statements: Sequence[str]) -> list[int]:
     """A further sentence counts only if it shares two words, so no lone figure can be borrowed."""
     claimed = set(words_of(claim))
-    shared = {statement: claimed.intersection(words_of(statement.text)) for statement in statements}
-    grounds: list[Extract] = []
-    while shared and len(grounds) < MOST_SENTENCES:
-        best = max(shared, key=lambda statement: len(shared[statement] & claimed))
-        if not shared[best] & claimed or (grounds and len(shared[best]) < 2):
+    shared = {n: claimed.intersection(words_of(text)) for n, text in enumerate(statements)}
+    places: list[int] = []
+    while shared and len(places) < MOST_SENTENCES:
+        best = max(shared, key=lambda place: len(shared[place] & claimed))
+        if not shared[best] & claimed or (places and len(shared[best]) < 2):
             break
-        grounds.append(best)
+        places.append(best)
         claimed -= shared.pop(best)
-    return grounds
+    return places
 
 
-def _misplaces_a_figure(claim: str, given: str, statements: Sequence[Extract]) -> bool:
+def _translated_from(claim: str, statements: Sequence[str], embedder: Embedder) -> list[str]:
+    vectors = embedder.embed([claim, *statements])
+    closeness = vectors[1:] @ vectors[0]
+    nearest = statements[closeness.argmax()]
+    faithful = (
+        closeness.max() >= SAME_MEANING
+        and not contradicts(claim, nearest, translated=True)
+        and counted_figures(claim) <= figures(nearest)
+    )
+    return [nearest] if faithful else []
+
+
+def _misplaces_a_figure(claim: str, given: str, statements: Sequence[str]) -> bool:
     """Whether the words around a figure fit some other figure of the evidence better."""
-    theirs = [found for statement in statements for found in _surroundings(statement.text)]
+    theirs = [found for statement in statements for found in _surroundings(statement)]
     for figure, around in _surroundings(claim):
         fits = [
             (sum(near * around.get(word, 0) for word, near in there.items()), other == figure)
@@ -106,11 +130,11 @@ def _surroundings(text: str) -> list[tuple[str, dict[tuple[str, bool], float]]]:
     return found
 
 
-def _keeps_to_the_words(claim: str, given: str, main: str, said: str, whole: str) -> bool:
+def _keeps_to_the_words(claim: str, given: str, grounds: Sequence[str], whole: str) -> bool:
     claimed, asked, anywhere = words_of(claim), set(words_of(given)), set(words_of(whole))
     added = [unit for unit in claimed if unit not in asked] or claimed
     # A name may come from elsewhere in the evidence, where the sentence has only "he" for it.
-    grounded = set(words_of(said)) | (names(claim) & anywhere)
+    grounded = set(words_of(" ".join(grounds))) | (names(claim) & anywhere)
     own = {unit for unit in added if unit not in grounded}
     # Two Chinese characters say about as much as one English word.
     word = 2 if HAN.search(claim) else 1
@@ -120,12 +144,11 @@ def _keeps_to_the_words(claim: str, given: str, main: str, said: str, whole: str
         and claimed[-1] not in own
         and len(own) <= OWN_WORDS * len(set(added))
         and "xx" * word not in run
-        and not _substitutes(claimed, words_of(main), own)
-        and not _reverses(claim, main)
+        and not substitutes(claimed, words_of(grounds[0]), own)
     )
 
 
-def _substitutes(claimed: list[str], stated: list[str], own: set[str]) -> bool:
+def substitutes(claimed: list[str], stated: list[str], own: set[str]) -> bool:
     """Whether a word of the model's own stands where the source has something else."""
     steps = SequenceMatcher(None, stated, claimed, autojunk=False).get_opcodes()
     return any(
