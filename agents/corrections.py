@@ -15,8 +15,8 @@ LONGEST_QUESTION = 2000
 
 # Cosines, and the reranker's logit for "this answers her". The closer in sense, the less it needs.
 _ENOUGH = ((0.65, 5.0), (0.75, 2.0), (0.85, 0.5))
-# The reranker is unsure across languages.
-_TRANSLATION = 0.95
+# Enough without the reranker, which is unsure across languages.
+_CERTAIN = 0.95
 # To an encoder, "when is the fair?" is nearly "where is the fair?".
 _WANTED = {
     "time": r"\bwhen(?:'?s)?\b|\b(?:what|which) (?:day|year|time)|\b(?:date|deadline)\b"
@@ -38,11 +38,15 @@ def is_exercise(correction: Correction) -> bool:
 def find_correction(
     text: str, corrections: Sequence[Correction], toolkit: Toolkit
 ) -> Correction | None:
-    """The one that asks what `text` asks; of equals, the latest. Blocks."""
+    """The one that asks what `text` asks. They are given oldest first. Blocks."""
     if len(text) > LONGEST_QUESTION:
         return None
     fits = [(fit, each) for each in reversed(corrections) if (fit := _fit(text, each, toolkit))]
-    return max(fits, key=lambda pair: pair[0])[1] if fits else None
+    if not fits:
+        return None
+    _, best = max(fits, key=lambda pair: pair[0])
+    # The teacher may have corrected it again, in other words.
+    return next(each for _, each in fits if _fit(best.question, each, toolkit) >= _CERTAIN)
 
 
 def corrected(correction: Correction, language: Language) -> Outcome:
@@ -52,7 +56,8 @@ def corrected(correction: Correction, language: Language) -> Outcome:
         correction.label,
         f"{correction.question}\n{correction.answer}",
     )
-    return Outcome(phrase("corrections.answer", language, correction=correction), (source,))
+    text = phrase("corrections.answer", language, correction=correction)
+    return Outcome(text, (source,), verbatim=True)
 
 
 def _fit(text: str, correction: Correction, toolkit: Toolkit) -> float:
@@ -66,12 +71,12 @@ def _fit(text: str, correction: Correction, toolkit: Toolkit) -> float:
     translated = detect_language(text) != detect_language(question)
     if contradicts(text, question, translated=translated):
         return 0.0
-    if translated and cosine >= _TRANSLATION:
+    if translated and cosine >= _CERTAIN:
         return cosine
     if _wanted(text) != _wanted(question):
         return 0.0
     if _subject(text) == _subject(question):
-        return cosine
+        return max(cosine, _CERTAIN)
     [answers] = toolkit.reranker.score(text, [f"{question} {correction.answer}"])
     return cosine if any(cosine >= near and answers >= sure for near, sure in _ENOUGH) else 0.0
 

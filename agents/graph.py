@@ -1,5 +1,6 @@
 """One turn: route, skill, guard."""
 
+import asyncio
 from collections.abc import Awaitable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,13 +10,14 @@ from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agents.conversation import Conversation, Waiting
+from agents.corrections import corrected, find_correction, is_exercise
 from agents.guards import objection
 from agents.guards.references import drop_invented
 from agents.guards.unfit import is_unfit
 from agents.outcome import Outcome
 from agents.routing import choose_skill
 from agents.skills import SKILLS, Skill
-from agents.turn import Turn
+from agents.turn import Correction, Turn
 from prompts import Switches, phrase
 from prompts.switches import Mode
 
@@ -30,6 +32,7 @@ class Taught:
 class State(TypedDict, total=False):
     turn: Turn
     skill: str
+    correction: Correction
     outcome: Outcome
     declined: bool
 
@@ -51,7 +54,9 @@ def _graph() -> CompiledStateGraph[State, None, Any, Any]:
     graph.add_node("route", _route)
     graph.add_node("guard", _guard)
     graph.add_edge(START, "route")
-    graph.add_conditional_edges("route", _chosen, list(SKILLS))
+    graph.add_node("correction", _answer_as_corrected)
+    graph.add_conditional_edges("route", _chosen, [*SKILLS, "correction"])
+    graph.add_edge("correction", "guard")
     for name, skill in SKILLS.items():
         graph.add_node(name, _node(skill))
         graph.add_edge(name, "guard")
@@ -61,11 +66,27 @@ def _graph() -> CompiledStateGraph[State, None, Any, Any]:
 async def _route(state: State) -> State:
     turn = state["turn"]
     name = await choose_skill(turn)
+    if correction := await _correction_for(turn, name):
+        answering = replace(turn, switches=Switches(general=True))
+        return {"skill": "qa", "turn": answering, "correction": correction}
     return {"skill": name, "turn": replace(turn, switches=SKILLS[name].switches & turn.switches)}
 
 
+async def _correction_for(turn: Turn, skill: str) -> Correction | None:
+    """A teacher's own answer is given even where the tutor's are switched off."""
+    if not turn.corrections or skill not in ("qa", "small_talk", "socratic"):
+        return None
+    found = await asyncio.to_thread(find_correction, turn.text, turn.corrections, turn.toolkit)
+    is_told = skill == "qa" and turn.switches.general
+    return found if found and (is_told or not is_exercise(found)) else None
+
+
 async def _chosen(state: State) -> str:
-    return state["skill"]
+    return "correction" if "correction" in state else state["skill"]
+
+
+async def _answer_as_corrected(state: State) -> State:
+    return {"outcome": corrected(state["correction"], state["turn"].language)}
 
 
 def _node(skill: Skill) -> _Node:

@@ -15,7 +15,7 @@ def prefer(
     chosen: str,
     rejected: str,
     pupil_id: int | None = None,
-    correction_id: int | None = None,
+    correction: int | None = None,
 ) -> None:
     """The pair goes when that pupil is forgotten, or that correction is undone."""
     if chosen.strip() == rejected.strip():
@@ -24,7 +24,7 @@ def prefer(
         insert(preferences).values(
             class_id=class_id,
             person_id=pupil_id,
-            correction_id=correction_id,
+            correction_id=correction,
             skill=skill,
             prompt=prompt,
             reply=rejected,

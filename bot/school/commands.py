@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.documents import is_image
+from bot.feedback import queue
 from bot.library import commands as library
 from bot.marking import commands as marking
 from bot.marking import uploads
@@ -16,7 +17,6 @@ from bot.school import (
     lessons,
     preferences,
     privacy,
-    questions,
     safeguarding,
 )
 from bot.school.command import Answer, Command, Request, Role
@@ -64,7 +64,7 @@ async def _help(request: Request) -> Answer:
 
 COMMANDS: Sequence[Command] = (
     *lessons.COMMANDS,
-    *questions.COMMANDS,
+    *queue.COMMANDS,
     *preferences.COMMANDS,
     *enrolment.COMMANDS,
     *privacy.COMMANDS,
@@ -101,8 +101,11 @@ def parse(text: str) -> Asked:
 
 
 def asked_in(message: Incoming, person: Person) -> Asked:
-    """As `parse`, but a teacher's document is for the library unless its caption says otherwise."""
+    """As `parse`, but a teacher's reply to a query is for the pupil, and her document for the
+    library unless its caption says otherwise."""
     asked = parse(message.text)
+    if person.is_teacher and not asked.name and (query := queue.query_replied_to(message)):
+        return Asked("reply", BY_NAME["reply"], f"{query} {asked.argument}")
     documents = [each for each in message.attachments if not is_image(each.name)]
     is_upload = documents and person.is_teacher and message.private and not asked.name
     if is_upload and _offers_material(asked.argument, person):

@@ -1,6 +1,6 @@
-"""Pupils' questions for their teacher, her corrections, and which replies she prefers."""
+"""Queries for a teacher, her corrections and preferences, and when she last had a digest."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Table, Text
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Table, Text
 
 from bot.store.tables.columns import (
     RowId,
@@ -21,6 +21,7 @@ queries = Table(
     Column("text", Text, nullable=False),
     # The exchange with the tutor that it is about, if any.
     Column("skill", Text, nullable=False, default="qa"),
+    Column("problem", Text, nullable=False, default=""),
     Column("said", Text, nullable=False, default=""),
     Column("replied", Text, nullable=False, default=""),
     Column("is_open", Boolean, nullable=False, default=True),
@@ -60,4 +61,11 @@ preferences = Table(
     Column("reply_is_better", Boolean),
     expires_from(),
     sqlite_autoincrement=True,
+)
+
+morning_digests = Table(
+    "morning_digests",
+    metadata,
+    Column("class_id", RowId, ForeignKey("classes.id", ondelete="CASCADE"), primary_key=True),
+    Column("sent_at", Double, nullable=False),
 )

@@ -1,0 +1,60 @@
+"""The answers that a class's pupils gave in lessons and quizzes."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, Text, cast, select, union_all
+
+from agents.lessons.records import ATTEMPTED, JudgedAttempt
+from bot.school import people
+from bot.school.people import SchoolClass
+from bot.store.tables.assignments import set_problems
+from bot.store.tables.quizzes import answers, questions, quizzes
+from bot.store.tables.school import learning_events
+
+_event = learning_events.c
+_verdict = _event.details["verdict"].as_string()
+
+
+@dataclass(frozen=True)
+class Mistake:
+    pupil_id: int
+    attempt: JudgedAttempt
+
+
+def mistakes_since(tx: Connection, school_class: SchoolClass, since: float) -> list[Mistake]:
+    """In lessons, oldest first."""
+    rows = tx.execute(
+        select(_event.person_id, cast(_event.details, Text))
+        .where(*_attempts(school_class, since), _verdict == "wrong")
+        .order_by(_event.id)
+    )
+    return [Mistake(pupil, JudgedAttempt.model_validate_json(details)) for pupil, details in rows]
+
+
+def verdicts_since(
+    tx: Connection, school_class: SchoolClass, since: float
+) -> list[tuple[int, float, bool]]:
+    """Who answered, when, and whether rightly, for each answer that a key or algebra judged."""
+    in_lessons = select(_event.person_id, _event.created_at, _verdict == "right").where(
+        *_attempts(school_class, since), _verdict != "unconfirmed"
+    )
+    in_quizzes = (
+        select(answers.c.person_id, answers.c.created_at, answers.c.is_right)
+        .select_from(answers.join(questions).join(quizzes, questions.c.quiz_id == quizzes.c.id))
+        .where(quizzes.c.class_id == school_class.id, answers.c.created_at >= since)
+        .where(answers.c.person_id.in_(people.members([school_class.id], teaches=False)))
+    )
+    return [
+        (who, when, right) for who, when, right in tx.execute(union_all(in_lessons, in_quizzes))
+    ]
+
+
+def events_of(school_class: SchoolClass, kind: str, since: float) -> list[ColumnElement[bool]]:
+    pupils = people.members([school_class.id], teaches=False)
+    return [_event.person_id.in_(pupils), _event.kind == kind, _event.created_at >= since]
+
+
+def _attempts(school_class: SchoolClass, since: float) -> list[ColumnElement[bool]]:
+    """Without those at work that another class's teacher set."""
+    theirs = select(cast(set_problems.c.id, Text)).where(set_problems.c.class_id != school_class.id)
+    return [*events_of(school_class, ATTEMPTED, since), _event.about.not_in(theirs)]

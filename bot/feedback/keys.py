@@ -1,0 +1,93 @@
+"""A correction of a key: which set problem or quiz question it is about, and the re-marking."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from agents.lessons.likeness import is_copy, is_rewording
+from agents.maths.problem import read_problem
+from agents.quizzes.choosing import chosen
+from agents.quizzes.question import LETTERS
+from bot.feedback.corrections import KeyOf
+from bot.messages import Outgoing
+from bot.quizzes import catalogue, results
+from bot.school import assignments, people
+from bot.school.command import Request, after, tell
+from bot.school.people import SchoolClass
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """A question that has a key."""
+
+    kind: KeyOf
+    id: int
+    question: str
+    options: tuple[str, ...] = ()
+
+    def key_in(self, request: Request, answer: str) -> str:
+        """Her answer as the key is kept: for a quiz, the option's letter."""
+        if not self.options:
+            return answer
+        if (place := chosen(answer, self.options)) is None:
+            raise request.refusal("corrections.which_option", options=zip(LETTERS, self.options))
+        return LETTERS[place]
+
+
+@dataclass(frozen=True)
+class Remarked:
+    previous: str
+    now_right: list[str]
+    now_wrong: list[str]
+    notices: list[Outgoing]
+
+
+def problem_named(tx: Connection, school_class: SchoolClass, text: str) -> tuple[str, str] | None:
+    """The set problem whose label `text` starts with, and the rest of it."""
+    problems = assignments.problems_of_classes(tx, [school_class.id])
+    for problem in sorted(problems, key=lambda each: -len(each.label)):
+        if (rest := after(problem.label, text)) is not None:
+            return problem.problem, rest
+    return None
+
+
+def find(tx: Connection, request: Request, school_class: SchoolClass, text: str) -> Keyed | None:
+    """The class's set problem or quiz question that `text` holds. Blocks."""
+    problems = assignments.problems_of_classes(tx, [school_class.id])[::-1]
+    embedder = request.services.toolkit.embedder
+    copies = [each for each in problems if is_copy(text, read_problem(each.problem))]
+    # A short problem may lie within a longer one.
+    copies.sort(key=lambda each: -len(each.problem))
+    for problem in copies or (
+        each for each in problems if is_rewording(text, read_problem(each.problem), embedder)
+    ):
+        return Keyed("problem", problem.id, problem.problem)
+    for stored in results.questions_quoted(tx, [school_class.id], text):
+        return Keyed("quiz", stored.id, stored.question.stem, stored.question.options)
+    return None
+
+
+def change(tx: Connection, kind: KeyOf, target: int, key: str) -> Remarked | None:
+    """None if the question is gone. No notice names the key, which may still be locked."""
+    return _change_problem(tx, target, key) if kind == "problem" else _change_quiz(tx, target, key)
+
+
+def _change_problem(tx: Connection, problem_id: int, key: str) -> Remarked | None:
+    if (done := assignments.change_key(tx, problem_id, key)) is None:
+        return None
+    right, wrong = ([pupil.name for pupil in side] for side in (done.now_right, done.now_wrong))
+    return Remarked(done.old_answer, right, wrong, done.notices())
+
+
+def _change_quiz(tx: Connection, question_id: int, key: str) -> Remarked | None:
+    for quiz in catalogue.load(tx, catalogue.questions.c.id == question_id):
+        done = results.change_key(tx, question_id, LETTERS.index(key))
+        right, wrong = (people.with_ids(tx, side) for side in (done.now_right, done.now_wrong))
+        stem = quiz.questions[0].question.stem
+        notices = [
+            tell(pupil, "corrections.quiz_remarked", stem=stem, is_right=pupil in right)
+            for pupil in (*right, *wrong)
+        ]
+        names = ([pupil.name for pupil in side] for side in (right, wrong))
+        return Remarked(LETTERS[done.old_key], *names, notices)
+    return None
