@@ -8,6 +8,7 @@ from agents.skills.essay import assess
 from agents.skills.qa import answer
 from agents.skills.small_talk import small_talk
 from agents.skills.socratic import teach
+from agents.skills.summary import summarise
 from agents.skills.support import listen
 from agents.turn import Turn
 from prompts import Switches
@@ -26,4 +27,5 @@ SKILLS = {
     "socratic": Skill(teach, Switches(socrates=True, calculators=True, inner_thought=True)),
     "essay": Skill(assess, Switches(essay=True), private=True),
     "support": Skill(listen, Switches(psychology=True), private=True),
+    "summary": Skill(summarise, Switches(summary=True)),
 }

@@ -1,6 +1,7 @@
 """The first stage, for a message with files: their text joins the message."""
 
 import time
+from functools import partial
 
 from bot.channels.channel import TryLater
 from bot.delivery.desk import Desk
@@ -23,7 +24,7 @@ async def read(desk: Desk, item: Pending) -> None:
         await desk.move(item, Stage.SCREEN)
         return
     try:
-        text = await _text_of_files(request)
+        text = await _text_of_files(request, asked.command)
     except TryLater as busy:
         if time.time() - item.received_at > DOWNLOAD_PATIENCE_SECONDS:
             raise
@@ -43,12 +44,14 @@ async def _is_left_unread(request: Request, command: Command | None, item: Pendi
     return sent > STRANGERS_FILES_PER_MINUTE
 
 
-async def _text_of_files(request: Request) -> str:
+async def _text_of_files(request: Request, command: Command | None) -> str:
+    own_reader = command.read_file if command and request.is_enrolled else None
+    read_file = own_reader or partial(read_text_in_background, max_characters=MAX_CHARACTERS)
     texts = []
     for attachment in request.message.attachments:
         try:
             data = await request.download(attachment)
-            text = await read_text_in_background(attachment.name, data, MAX_CHARACTERS)
+            text = await read_file(attachment.name, data)
         except UnreadableFile as error:
             raise Refusal(error.say(request.language)) from None
         except MenoError as error:

@@ -124,6 +124,8 @@ class Command:
     needs_model: bool = False
     # Downloads its own files, which are then not read as part of the message.
     takes_files: bool = False
+    # Gives the text of a file, from its name and bytes, in place of the usual reader.
+    read_file: Callable[[str, bytes], Awaitable[str]] | None = None
 
 
 def tell(person: Person, key: str, /, **values: object) -> Outgoing:

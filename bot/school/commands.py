@@ -18,6 +18,7 @@ from bot.school import (
     preferences,
     privacy,
     safeguarding,
+    summaries,
 )
 from bot.school.command import Answer, Command, Request, Role
 from bot.school.people import Person
@@ -65,6 +66,7 @@ async def _help(request: Request) -> Answer:
 COMMANDS: Sequence[Command] = (
     *lessons.COMMANDS,
     *queue.COMMANDS,
+    *summaries.COMMANDS,
     *preferences.COMMANDS,
     *enrolment.COMMANDS,
     *privacy.COMMANDS,
