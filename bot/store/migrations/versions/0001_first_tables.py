@@ -292,6 +292,15 @@ def upgrade() -> None:
     op.create_index("ix_memberships_class_id", "memberships", ["class_id"])
     op.create_index("ix_memberships_person_id", "memberships", ["person_id"])
     op.create_table(
+        "morning_digests",
+        sa.Column("class_id", RowId, nullable=False),
+        sa.Column("sent_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name="fk_morning_digests_class_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("class_id", name="pk_morning_digests"),
+    )
+    op.create_table(
         "outbox",
         sa.Column("id", RowId, nullable=False),
         sa.Column("channel", sa.Text(), nullable=False),
@@ -323,6 +332,7 @@ def upgrade() -> None:
         sa.Column("is_dispute", sa.Boolean(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
         sa.Column("said", sa.Text(), nullable=False),
         sa.Column("replied", sa.Text(), nullable=False),
         sa.Column("is_open", sa.Boolean(), nullable=False),
