@@ -4,6 +4,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from agents.essays.standard import Standard
 from bot.marking import pile as piles
+from bot.marking import set_essays
 from bot.marking.mark_command import mark
 from bot.messages import Outgoing, Reply
 from bot.school import people
@@ -15,6 +16,7 @@ from bot.store.tables.marking import essay_standards
 from bot.store.tables.school import learning_events
 
 _EVERYONE = {"all", "全部"}
+_TOPIC_CHARACTERS = 200
 _STANDARD = (
     select(essay_standards.c.standard)
     .where(essay_standards.c.class_id.in_(bindparam("classes", expanding=True)))
@@ -38,7 +40,7 @@ def _approve(tx: Connection, request: Request) -> list[Outgoing]:
     named = find_pupil(request, roster, rest)[0] if rest and not everyone else None
     pupils = {pupil.id: pupil for pupil in ([named] if named else roster)}
 
-    messages, held = [], []
+    messages, held, marks = [], [], {}
     for id_, entry in pile.entries.items():
         pupil = pupils.get(entry.pupil_id or 0)
         if pupil is None or not entry.feedback or entry.sent_score == entry.score:
@@ -48,8 +50,11 @@ def _approve(tx: Connection, request: Request) -> list[Outgoing]:
             continue
         entry.sent_score = entry.score
         messages.append(Outgoing(pupil.address, Reply(text=entry.feedback), transcript_of=pupil.id))
-        event = {"kind": "essay_mark", "about": pile.task.topic, "details": {"score": entry.score}}
+        about = pile.task.topic[:_TOPIC_CHARACTERS]
+        event = {"kind": "essay_mark", "about": about, "details": {"score": entry.score}}
         tx.execute(insert(learning_events), {"person_id": pupil.id, **event})
+        marks[pupil.id] = entry.score
+    set_essays.enter_marks(tx, school_class, pile, marks)
 
     if not named:
         pile.approved = True

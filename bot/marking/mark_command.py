@@ -13,6 +13,7 @@ from agents.essays.problem import MarkingProblem
 from agents.outcome import Button
 from bot.documents import UnreadableFile, read_text_in_background
 from bot.marking import pile as piles
+from bot.marking import set_essays
 from bot.marking.instructions import apply, read_instructions
 from bot.marking.marking import (
     Marked,
@@ -42,11 +43,17 @@ async def mark(request: Request) -> Answer:
 
 
 async def _mark(request: Request) -> Answer:
-    school_class, text = request.taught_class(request.argument.strip())
-    instructions = read_instructions(text)
     database = request.services.database
+    essay, text = await database.read(set_essays.named_in, request)
+    school_class, text = (essay.school_class, text) if essay else request.taught_class(text)
+    instructions = read_instructions(text)
     pupils = await database.read(people.pupils_of, [school_class.id])
     stored = await database.read(piles.load, school_class.id)
+    if essay:
+        afresh = instructions.said.pop("new", None) is not None
+        instructions.said["add"] = ""
+        instructions.said.pop("topic", None)
+        stored = await database.read(set_essays.gather, request, essay, stored, afresh=afresh)
     files = []
     for attachment in request.message.attachments:
         files += files_in(attachment.name, await request.download(attachment))
@@ -64,6 +71,8 @@ async def _mark(request: Request) -> Answer:
 
     def commit(tx: Connection) -> list[Outgoing]:
         piles.save(tx, school_class.id, pile)
+        if essay:
+            set_essays.link(tx, essay)
         return replies
 
     return Answer(commit)
@@ -149,8 +158,9 @@ def _results(
         notes=[note.say(request.language) for note in marked.notes],
     )
     buttons = []
-    if len(request.person.teaches) == 1 and any(e.remarks is None for e in pile.entries.values()):
-        buttons.append(Button(request.phrase("marking.comments_button"), "/mark comments"))
+    if any(entry.remarks is None for entry in pile.entries.values()):
+        command = f"/mark @{school_class.id} comments"
+        buttons.append(Button(request.phrase("marking.comments_button"), command))
     files = {
         "sheet": File(name="marks.xlsx", content=as_xlsx(marked)),
         "report": File(name="report.html", content=as_html(marked, request.language)),

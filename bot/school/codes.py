@@ -1,10 +1,10 @@
-"""Codes that admit a pupil to a class, or an adult to the staff."""
+"""Codes that admit a pupil or a co-teacher to a class, or an adult to the staff."""
 
 import hashlib
 import secrets
 import time
 
-from sqlalchemy import Connection, delete, insert
+from sqlalchemy import ColumnElement, Connection, delete, insert
 
 from bot.store.tables.school import invitations
 
@@ -24,12 +24,15 @@ def as_issued(typed: str) -> str:
     return _grouped("".join(filter(str.isalnum, typed[:64])).upper())
 
 
-def invite(tx: Connection, *, safeguarding: bool) -> str:
+def invite(tx: Connection, *, safeguarding: bool = False, class_id: int | None = None) -> str:
     code = new_code(groups=5)
     valid_until = time.time() + INVITATION_DAYS * 86_400
     tx.execute(
         insert(invitations).values(
-            code_hash=_hashed(code), safeguarding=safeguarding, valid_until=valid_until
+            code_hash=_hashed(code),
+            safeguarding=safeguarding,
+            class_id=class_id,
+            valid_until=valid_until,
         )
     )
     return code
@@ -39,12 +42,27 @@ def redeem(tx: Connection, code: str) -> str | None:
     """Use an invitation up. Returns the column of `people` that it sets."""
     safeguarding = tx.scalar(
         delete(invitations)
-        .where(invitations.c.code_hash == _hashed(code), invitations.c.valid_until > time.time())
+        .where(*_is_valid(code), invitations.c.class_id.is_(None))
         .returning(invitations.c.safeguarding)
     )
     if safeguarding is None:
         return None
     return "is_safeguarding" if safeguarding else "is_teacher"
+
+
+def redeem_share(tx: Connection, code: str) -> int | None:
+    """Use up an invitation to share a class. Returns the class's id."""
+    using = delete(invitations).where(*_is_valid(code), invitations.c.class_id.is_not(None))
+    class_id: int | None = tx.scalar(using.returning(invitations.c.class_id))
+    return class_id
+
+
+def withdraw(tx: Connection, class_id: int) -> None:
+    tx.execute(delete(invitations).filter_by(class_id=class_id))
+
+
+def _is_valid(code: str) -> tuple[ColumnElement[bool], ...]:
+    return invitations.c.code_hash == _hashed(code), invitations.c.valid_until > time.time()
 
 
 def _grouped(letters: str) -> str:

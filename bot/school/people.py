@@ -168,8 +168,8 @@ def names_in(tx: Connection, class_ids: Collection[int]) -> list[str]:
     return list(tx.scalars(members))
 
 
-def all_classes(tx: Connection) -> list[SchoolClass]:
-    rows = tx.execute(select(*CLASS_COLUMNS).order_by(classes.c.id))
+def all_classes(tx: Connection, *conditions: ColumnElement[bool]) -> list[SchoolClass]:
+    rows = tx.execute(select(*CLASS_COLUMNS).where(*conditions).order_by(classes.c.id))
     return [SchoolClass.in_row(row) for row in rows]
 
 

@@ -1,123 +1,138 @@
-"""`/assign` and `/unlock`."""
+"""`/assign` and the teacher's other commands for set work."""
 
 import asyncio
 import re
 import time
-from datetime import datetime
 from functools import partial
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select, update
+from sqlalchemy import Connection
 
-from agents.maths.algebra import solve
-from agents.maths.keys import read_key
-from agents.maths.marking import Mark, mark
-from agents.maths.problem import read_problem
+from agents.outcome import Blank, Button
 from bot.messages import Outgoing
-from bot.school.assignments.sheet import BadSheet, Sheet, read_sheet
-from bot.school.command import Answer, Command, Request, Role, in_transaction
+from bot.quizzes import catalogue
+from bot.school.assignments import managing, notices, setting
+from bot.school.assignments.due import BadSheet, read_due
+from bot.school.assignments.gradebook import gradebook
+from bot.school.assignments.records import NUMBER, Assignment, assignments_of, problems_in
+from bot.school.assignments.sheet import has_answer
+from bot.school.assignments.status import hers, status
+from bot.school.command import Answer, Command, Request, Role, after, in_transaction
 from bot.school.people import SchoolClass
-from bot.store.tables.assignments import assignments
 
-_NUMBERS = re.compile(r"(?:#?\d{1,9}\b[\s,，、]*)+")
-_ALL = ("", "all", "全部")
-_SHOWN_CHARACTERS = 120
+_CHANGE = re.compile(
+    r"(?:(?P<move>move|改期)|(?P<remind>remind|提醒)|(?P<cancel>cancel|撤销)|(?P<show>show|查看))"
+    rf"\s*(?P<number>{NUMBER.pattern})\s*(?:to |due |到|截止)?(?P<rest>[^\n]*)",
+    re.IGNORECASE,
+)
+_KINDS = {
+    ("quiz", "测验"): setting.set_quiz,
+    ("essay", "作文"): setting.set_essay,
+}
 
 
 async def _assign(request: Request) -> Answer:
-    if not request.words:
-        return Answer(partial(_list, request=request))
-    school_class, text = request.taught_class(request.words)
     try:
-        sheet = await asyncio.to_thread(
-            read_sheet, text, datetime.now(request.services.settings.timezone)
-        )
+        return await _do_as_asked(request)
     except BadSheet as bad:
         reason = request.phrase(f"assignments.{bad.name}", **bad.values)
-        raise request.refusal(
-            "assignments.not_set", reason=reason, usage=request.phrase("assignments.usage")
-        ) from None
-    keys = await asyncio.to_thread(
-        lambda: [_as_read(request, *pair) for pair in sheet.problems.items()]
-    )
-    return Answer(partial(_set, request=request, school_class=school_class, sheet=sheet, keys=keys))
+        usage = request.phrase("assignments.usage")
+        raise request.refusal("assignments.not_set", reason=reason, usage=usage) from None
 
 
-def _as_read(request: Request, problem: str, answer: str) -> str:
-    """The key as it will be used, so that a misreading shows now and not in a lesson."""
-    key, solution = read_key(answer, read_problem(problem)), solve(read_problem(problem))
-    disagrees = solution and mark(solution.answer, key) is Mark.WRONG
+async def _do_as_asked(request: Request) -> Answer:
+    text = request.words
+    if not text:
+        return Answer.of(await request.services.database.read(_overview, request))
+    # "Move 3 matches to make a square" and "Essay marks are out of 20" open problems.
+    if has_answer(text):
+        return await setting.set_problem_sheet(request, *request.taught_class(text))
+    if change := _CHANGE.fullmatch(text):
+        return await _change(request, change)
+    for words, set_work in _KINDS.items():
+        if (rest := _after_any(words, text)) is not None:
+            owner = set_work is setting.set_quiz and await _class_of_quiz(request, rest)
+            school_class, rest = (owner, rest) if owner else request.taught_class(rest)
+            return await set_work(request, school_class, rest)
+    school_class, text = request.taught_class(text)
+    for words, set_work in _KINDS.items():
+        if (rest := _after_any(words, text)) is not None:
+            return await set_work(request, school_class, rest)
+    return await setting.set_problem_sheet(request, school_class, text)
+
+
+async def _class_of_quiz(request: Request, text: str) -> SchoolClass | None:
+    """A quiz belongs to one class, so with its number she need not name that."""
+    classes = {each.id: each for each in request.person.teaches}
+    if not (number := NUMBER.match(text)) or _after_any(
+        tuple(each.name for each in classes.values()), text
+    ):
+        return None
+    quiz = await request.services.database.read(catalogue.find, list(classes), int(number[1]))
+    return classes[quiz.class_id] if quiz and quiz.class_id else None
+
+
+def _after_any(words: tuple[str, ...], text: str) -> str | None:
+    return next((rest for word in words if (rest := after(word, text)) is not None), None)
+
+
+async def _change(request: Request, change: re.Match[str]) -> Answer:
+    """It is looked up again in the commit, since a co-teacher may have changed it meanwhile."""
+    number, _, place = change["number"].lstrip("#＃").partition(".")
+    if place:
+        raise request.refusal("assignments.whole_only", number=number)
+    find, rest = partial(hers, request=request, number=number), change["rest"].strip()
+    if change["remind"]:
+        return Answer(lambda tx: managing.remind(tx, request, find(tx)))
+    if change["cancel"]:
+        confirmed = rest.lower() in managing.CONFIRMATIONS
+        return Answer(lambda tx: managing.cancel(tx, request, find(tx), confirmed=confirmed))
+    if change["show"]:
+        return Answer(lambda tx: [request.reply(_with_keys(tx, request, find(tx)))])
+    school_class = (await request.services.database.read(find)).school_class
+    now = school_class.local_time(time.time(), request.services.settings)
+    due = await asyncio.to_thread(read_due, rest, now)
+    return Answer(lambda tx: managing.move(tx, request, find(tx), due))
+
+
+def _with_keys(tx: Connection, request: Request, assignment: Assignment) -> str:
     return request.phrase(
-        "assignments.key",
-        key=key,
-        values=[part.expression.shown for part in key.parts],
-        algebra=solution.answer if solution and disagrees else "",
+        "assignments.with_keys",
+        heading=notices.heading(assignment, request.language, request.services.settings),
+        topic=notices.shortened(assignment.topic),
+        problems=[(each, notices.shortened(each.problem)) for each in problems_in(tx, assignment)],
     )
 
 
-def _set(
-    tx: Connection, request: Request, school_class: SchoolClass, sheet: Sheet, keys: list[str]
-) -> list[Outgoing]:
-    due_at, entries = sheet.due.timestamp() if sheet.due else None, []
-    for (problem, answer), key in zip(sheet.problems.items(), keys, strict=True):
-        same = {"class_id": school_class.id, "problem": problem}
-        # Set again, a problem keeps its pupils' progress, unless its key has changed.
-        tx.execute(delete(assignments).filter_by(**same).where(assignments.c.answer != answer))
-        number = tx.scalar(
-            update(assignments).filter_by(**same).values(due_at=due_at).returning(assignments.c.id)
-        ) or tx.scalar(
-            insert(assignments)
-            .values(**same, answer=answer, due_at=due_at)
-            .returning(assignments.c.id)
-        )
-        entries.append({"number": number, "problem": _shortened(problem), "key": key})
-    until = _until(request, due_at)
-    return request.say("assignments.set", name=school_class.name, until=until, entries=entries)
+def _overview(tx: Connection, request: Request) -> list[Outgoing]:
+    teaches = request.person.teaches
+    if not teaches:
+        raise request.refusal("classes.none_yet")
+    still_open = assignments_of(tx, [each.id for each in teaches], time.time())
+    shown = [_with_keys(tx, request, each) for each in still_open]
+    usage = [request.phrase(f"assignments.{name}") for name in ("usage", "more_usage")]
+    return [request.reply("\n\n".join([*shown, *usage]), _forms(request))]
 
 
-def _list(tx: Connection, request: Request) -> list[Outgoing]:
-    lines = [
-        request.phrase(
-            "assignments.line",
-            name=school_class.name,
-            number=row.id,
-            problem=_shortened(row.problem),
-            answer=row.answer,
-            until=_until(request, row.due_at),
-        )
-        for school_class in request.person.teaches
-        for row in tx.execute(
-            select(assignments).where(*_locked(school_class)).order_by(assignments.c.id)
-        )
+def _forms(request: Request) -> list[Button]:
+    """Only Slack has dialogs. Elsewhere such a button would just bring this message again."""
+    if request.message.address.channel != "slack":
+        return []
+
+    def say(name: str) -> str:
+        return request.phrase(f"assignments.{name}")
+
+    heading = (
+        Blank(say("class_blank"), choices=tuple(each.name for each in request.person.teaches)),
+        Blank(say("due_blank"), " due ", optional=True),
+        Blank(say("title_blank"), "\nTitle: ", optional=True),
+    )
+    problems, topic = (
+        Blank(say(name), "\n", long=True) for name in ("problems_blank", "topic_blank")
+    )
+    return [
+        Button(say("problems_button"), "/assign", (*heading, problems)),
+        Button(say("essay_button"), "/assign essay", (*heading, topic)),
     ]
-    return [request.reply("\n\n".join([*lines, request.phrase("assignments.usage")]))]
-
-
-def _unlock(tx: Connection, request: Request) -> list[Outgoing]:
-    school_class, which = request.taught_class(request.argument)
-    chosen = _locked(school_class)
-    if _NUMBERS.fullmatch(which):
-        chosen.append(assignments.c.id.in_(map(int, re.findall(r"\d+", which))))
-    elif which.lower() not in _ALL:
-        raise request.refusal("assignments.unlock_usage")
-    unlocking = update(assignments).where(*chosen).values(due_at=time.time())
-    numbers = sorted(tx.scalars(unlocking.returning(assignments.c.id)))
-    key = "assignments.unlocked" if numbers else "assignments.nothing_locked"
-    return request.say(key, name=school_class.name, numbers=numbers)
-
-
-def _locked(school_class: SchoolClass) -> list[ColumnElement[bool]]:
-    due_at = assignments.c.due_at
-    return [assignments.c.class_id == school_class.id, or_(due_at.is_(None), due_at > time.time())]
-
-
-def _until(request: Request, due_at: float | None) -> str:
-    zone = request.services.settings.timezone
-    return request.phrase("assignments.until", due=due_at and datetime.fromtimestamp(due_at, zone))
-
-
-def _shortened(problem: str) -> str:
-    line = " ".join(problem.split())
-    return line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}…"
 
 
 COMMANDS = (
@@ -130,10 +145,26 @@ COMMANDS = (
         private=True,
     ),
     Command(
+        name="status",
+        chinese="完成情况",
+        help="assignments.status_help",
+        role=Role.TEACHER,
+        handler=status,
+        private=True,
+    ),
+    Command(
         name="unlock",
         chinese="解锁",
         help="assignments.unlock_help",
         role=Role.TEACHER,
-        handler=in_transaction(_unlock),
+        handler=in_transaction(managing.unlock),
+    ),
+    Command(
+        name="gradebook",
+        chinese="成绩册",
+        help="gradebook.help",
+        role=Role.TEACHER,
+        handler=gradebook,
+        private=True,
     ),
 )

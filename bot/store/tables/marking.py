@@ -16,6 +16,8 @@ essay_batches = Table(
     metadata,
     row_id(),
     belongs_to_class(),
+    # The set essay that its marks go to in the gradebook, for as long as it has that topic.
+    Column("assignment_id", RowId, ForeignKey("assignments.id", ondelete="SET NULL")),
     Column("scale", Text, nullable=False),
     Column("topic", Text, nullable=False),
     Column("rubric", Text),
