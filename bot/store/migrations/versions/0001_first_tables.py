@@ -140,20 +140,6 @@ def upgrade() -> None:
     op.create_index("ix_api_chats_created_at", "api_chats", ["created_at"])
     op.create_index("ix_api_chats_person_id", "api_chats", ["person_id"])
     op.create_table(
-        "assignments",
-        sa.Column("id", RowId, nullable=False),
-        sa.Column("class_id", RowId, nullable=False),
-        sa.Column("problem", sa.Text(), nullable=False),
-        sa.Column("answer", sa.Text(), nullable=False),
-        sa.Column("due_at", sa.Double(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["class_id"], ["classes.id"], name="fk_assignments_class_id", ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name="pk_assignments"),
-        sqlite_autoincrement=True,
-    )
-    op.create_index("ix_assignments_class_id", "assignments", ["class_id"])
-    op.create_table(
         "check_ins",
         sa.Column("id", RowId, nullable=False),
         sa.Column("person_id", RowId, nullable=False),
@@ -197,24 +183,6 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_corrections_class_id", "corrections", ["class_id"])
-    op.create_table(
-        "essay_batches",
-        sa.Column("id", RowId, nullable=False),
-        sa.Column("class_id", RowId, nullable=False),
-        sa.Column("scale", sa.Text(), nullable=False),
-        sa.Column("topic", sa.Text(), nullable=False),
-        sa.Column("rubric", sa.Text(), nullable=True),
-        sa.Column("standard", sa.Text(), nullable=True),
-        sa.Column("approved", sa.Boolean(), nullable=False),
-        sa.Column("updated_at", sa.Double(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["class_id"], ["classes.id"], name="fk_essay_batches_class_id", ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name="pk_essay_batches"),
-        sa.UniqueConstraint("class_id", name="uq_essay_batches_class_id"),
-    )
-    op.create_index("ix_essay_batches_class_id", "essay_batches", ["class_id"])
-    op.create_index("ix_essay_batches_updated_at", "essay_batches", ["updated_at"])
     op.create_table(
         "essay_standards",
         sa.Column("id", RowId, nullable=False),
@@ -399,31 +367,31 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("alert_id", "adult_id", name="pk_alerted"),
     )
     op.create_table(
-        "batch_essays",
+        "assignments",
         sa.Column("id", RowId, nullable=False),
-        sa.Column("batch_id", RowId, nullable=False),
-        sa.Column("person_id", RowId, nullable=True),
-        sa.Column("label", sa.Text(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("mark", sa.Text(), nullable=False),
-        sa.Column("from_photo", sa.Boolean(), nullable=False),
-        sa.Column("problem", sa.Text(), nullable=False),
-        sa.Column("remarks", sa.Text(), nullable=True),
-        sa.Column("score", sa.Text(), nullable=False),
-        sa.Column("feedback", sa.Text(), nullable=False),
-        sa.Column("sent_score", sa.Text(), nullable=True),
-        sa.Column("held", sa.Boolean(), nullable=False),
+        sa.Column("class_id", RowId, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("quiz_id", RowId, nullable=True),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.Column("remind_at", sa.Double(), nullable=True),
+        sa.Column("close_at", sa.Double(), nullable=True),
+        sa.Column("reminded", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
-            ["batch_id"], ["essay_batches.id"], name="fk_batch_essays_batch_id", ondelete="CASCADE"
+            ["class_id"], ["classes.id"], name="fk_assignments_class_id", ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(
-            ["person_id"], ["people.id"], name="fk_batch_essays_person_id", ondelete="CASCADE"
+            ["quiz_id"], ["quizzes.id"], name="fk_assignments_quiz_id", ondelete="CASCADE"
         ),
-        sa.PrimaryKeyConstraint("id", name="pk_batch_essays"),
-        sa.UniqueConstraint("batch_id", "label", name="uq_batch_essays_batch_id_label"),
+        sa.PrimaryKeyConstraint("id", name="pk_assignments"),
+        sa.UniqueConstraint("quiz_id", name="uq_assignments_quiz_id"),
+        sqlite_autoincrement=True,
     )
-    op.create_index("ix_batch_essays_person_id", "batch_essays", ["person_id"])
+    op.create_index("ix_assignments_class_id", "assignments", ["class_id"])
+    op.create_index("ix_assignments_close_at", "assignments", ["close_at"])
+    op.create_index("ix_assignments_due_at", "assignments", ["due_at"])
+    op.create_index("ix_assignments_remind_at", "assignments", ["remind_at"])
     op.create_table(
         "library_passages",
         sa.Column("id", RowId, nullable=False),
@@ -518,6 +486,52 @@ def upgrade() -> None:
     op.create_index("ix_answers_person_id", "answers", ["person_id"])
     op.create_index("ix_answers_question_id", "answers", ["question_id"])
     op.create_table(
+        "essay_batches",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("class_id", RowId, nullable=False),
+        sa.Column("assignment_id", RowId, nullable=True),
+        sa.Column("scale", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("rubric", sa.Text(), nullable=True),
+        sa.Column("standard", sa.Text(), nullable=True),
+        sa.Column("approved", sa.Boolean(), nullable=False),
+        sa.Column("updated_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name="fk_essay_batches_assignment_id",
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["class_id"], ["classes.id"], name="fk_essay_batches_class_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_essay_batches"),
+        sa.UniqueConstraint("class_id", name="uq_essay_batches_class_id"),
+    )
+    op.create_index("ix_essay_batches_class_id", "essay_batches", ["class_id"])
+    op.create_index("ix_essay_batches_updated_at", "essay_batches", ["updated_at"])
+    op.create_table(
+        "handed_essays",
+        sa.Column("assignment_id", RowId, nullable=False),
+        sa.Column("person_id", RowId, nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("from_photo", sa.Boolean(), nullable=False),
+        sa.Column("handed_at", sa.Double(), nullable=True),
+        sa.Column("score", sa.Text(), nullable=True),
+        sa.Column("top_score", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name="fk_handed_essays_assignment_id",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name="fk_handed_essays_person_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "person_id", name="pk_handed_essays"),
+    )
+    op.create_index("ix_handed_essays_person_id", "handed_essays", ["person_id"])
+    op.create_table(
         "notebook_entries",
         sa.Column("id", RowId, nullable=False),
         sa.Column("person_id", RowId, nullable=False),
@@ -546,3 +560,51 @@ def upgrade() -> None:
     op.create_index("ix_notebook_entries_person_id", "notebook_entries", ["person_id"])
     op.create_index("ix_notebook_entries_question_id", "notebook_entries", ["question_id"])
     op.create_index("ix_notebook_entries_updated_at", "notebook_entries", ["updated_at"])
+    op.create_table(
+        "set_problems",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("assignment_id", RowId, nullable=False),
+        sa.Column("class_id", RowId, nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("working", sa.Text(), nullable=False),
+        sa.Column("opens_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name="fk_set_problems_assignment_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_set_problems"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_set_problems_assignment_id", "set_problems", ["assignment_id"])
+    op.create_index("ix_set_problems_class_id_opens_at", "set_problems", ["class_id", "opens_at"])
+    op.create_index("ix_set_problems_opens_at", "set_problems", ["opens_at"])
+    op.create_table(
+        "batch_essays",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("batch_id", RowId, nullable=False),
+        sa.Column("person_id", RowId, nullable=True),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.Column("from_photo", sa.Boolean(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=False),
+        sa.Column("remarks", sa.Text(), nullable=True),
+        sa.Column("score", sa.Text(), nullable=False),
+        sa.Column("feedback", sa.Text(), nullable=False),
+        sa.Column("sent_score", sa.Text(), nullable=True),
+        sa.Column("held", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["batch_id"], ["essay_batches.id"], name="fk_batch_essays_batch_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name="fk_batch_essays_person_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_batch_essays"),
+        sa.UniqueConstraint("batch_id", "label", name="uq_batch_essays_batch_id_label"),
+    )
+    op.create_index("ix_batch_essays_person_id", "batch_essays", ["person_id"])
