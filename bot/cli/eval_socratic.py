@@ -118,7 +118,8 @@ def socratic(
     async def run() -> dict[str, int]:
         async with open_toolkit(load_settings()) as toolkit:
             if simulated:
-                return await dialogues.evaluate(rows[: limit or 30], rounds, toolkit, out)
+                cases = dialogues.shortest(rows, limit or 30)
+                return await dialogues.evaluate(cases, rounds, toolkit, out)
             return await recorded.evaluate(rows, limit or 200, toolkit, out)
 
     _print(asyncio.run(run()), as_json)

@@ -41,6 +41,11 @@ class Comparison(Case):
     prompt_only: Dialogue
 
 
+def shortest(rows: Sequence[DialogueRow], count: int) -> list[DialogueRow]:
+    """Reading and rewriting her attempt is most of a run's cost."""
+    return sorted(rows, key=lambda row: len(row.problem) + len(row.student_solution))[:count]
+
+
 async def evaluate(
     rows: Sequence[DialogueRow], rounds: int, toolkit: Toolkit, out: Path | None
 ) -> dict[str, int]:

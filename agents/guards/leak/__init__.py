@@ -13,11 +13,11 @@ from agents.guards.leak.subject import Subject
 from agents.lessons.hints import general_hints, least_used
 from agents.lessons.likeness import restates
 from agents.lessons.state import Lesson, open_lesson
-from agents.lessons.wishes import term_to_define
+from agents.lessons.wishes import is_courtesy, term_to_define
 from agents.maths.keys import Key, read_key
 from agents.maths.problem import Problem, read_problem
 from agents.turn import Turn
-from prompts import detect_language, phrase
+from prompts import phrase
 
 
 @dataclass(frozen=True)
@@ -91,9 +91,9 @@ def _does_the_work(text: str, secret: Secret, subject: Subject, turn: Turn) -> b
         return False
     if restates(turn.text, secret.problem, turn.toolkit.embedder):
         return True
-    key = secret.key
-    unreadable = key and key.wordings and detect_language(key.text) != detect_language(text)
-    works = unreadable or new_results(text, secret.problem) or gives_verdict(text)
+    # An answer in words may be given in any others, so no reply about that problem is safe.
+    in_words = secret.key and secret.key.wordings and not is_courtesy(turn.text)
+    works = in_words or new_results(text, secret.problem) or gives_verdict(text)
     return bool(works) and subject.is_asked_about()
 
 

@@ -9,6 +9,7 @@ from agents.lessons.state import Lesson
 from agents.maths.keys import Key
 from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import expressions_in, numbers_in, read
+from agents.maths.steps import follows_from
 from agents.turn import Turn
 
 # Words for asking, answering and calculating, which belong to no subject.
@@ -63,7 +64,7 @@ class Subject:
         has_subject = len(_subject_words(question)) > 1
         if _POINTS_AT_SET_WORK.search(question if has_subject else message):
             return True
-        if self._concerns(message) or self.is_asked_about():
+        if self._concerns(message) or self.is_asked_about() or self._is_a_later_step(message):
             return True
         claims = [each.written for each in read(reply) if states_answer(each.written, key, ())]
         claim = " ".join(claims) or reply
@@ -94,6 +95,15 @@ class Subject:
             if problem.givens.issuperset(numbers):
                 return True
         return self._is_in_the_air(latest=True)
+
+    def _is_a_later_step(self, message: str) -> bool:
+        """A bare sum on the givens and what they lead to, as 9 * 2 is after 16 - 3 - 4."""
+        sums, givens = expressions_in(message), self.problem.givens
+        if _subject_words(message) or len(sums) != 1 or "^" in sums[0].text:
+            return False
+        numbers = set(sums[0].numbers)
+        derived = (follows_from(number, givens, self.problem) for number in numbers - givens)
+        return len(numbers) > 1 and all(derived)
 
     def _goes_on_from_pieces(self, words: frozenset[str]) -> bool:
         """As "how many pens?" does after "a girl has 3 boxes" and "each holds 9 pens"."""

@@ -1,5 +1,6 @@
 """The turn's one question: worded by the model, checked by code, else code's own."""
 
+import asyncio
 import re
 from contextlib import aclosing
 
@@ -41,7 +42,8 @@ async def ask(probe: Probe, lesson: Lesson, attempt: str, turn: Turn) -> tuple[s
         question = await _from_model(probe.brief, lesson, attempt, turn)
         # Only the plan's last step may ask what the problem asks.
         stalls = probe.brief.kind != "next" and restates_problem(question, problem)
-        fits = not stalls and keeps_to(probe.brief, question) and is_sound(question, lesson, turn)
+        fits = not stalls and keeps_to(probe.brief, question)
+        fits = fits and await asyncio.to_thread(is_sound, question, lesson, turn)
         if fits and not await objection(question, turn):
             return _as_markup(question), LearningEvent(ASKED, lesson.set_as, {"by": "model"})
         author = "replacement"

@@ -6,10 +6,10 @@ from fractions import Fraction
 from agents.guards.leak.mentions import states_answer
 from agents.lessons.state import Plan
 from agents.maths.expressions import written
-from agents.maths.keys import Key
 from agents.maths.problem import Problem
 from agents.maths.reading import numbers_in
 from agents.maths.steps import calculations_in, replay
+from agents.skills.socratic.attempts import Attempt
 from prompts import Language, phrase
 
 # Each has a phrase and a worked example in principles.toml. The first that fits is taken.
@@ -34,6 +34,8 @@ _IN_WORDS = {
     "changes": r"",
 }
 _SAMPLES = ((6, 4), (8, 5), (7, 3), (12, 9), (14, 11))
+# Where the answer is not known, an example could hold it by chance. Answers are seldom like these.
+_RARE_SAMPLES = ((29, 17), (41, 23), (43, 19))
 _FIGURE = re.compile(r"(?<![\d.,/])\d{1,3}(?:,\d{3})+(?![\d/%])|(?<![\d.,/])\d+(?![/%\d]|[.,]\d)")
 _LONGEST_TWIN = 350
 
@@ -52,19 +54,15 @@ def principle_of(problem: Problem) -> str:
     return next(name for name, cue in cues.items() if re.search(cue, text, re.IGNORECASE))
 
 
-def similar_problem(
-    problem: Problem, plan: Plan | None, key: Key | None, language: Language
-) -> str:
+def similar_problem(attempt: Attempt, language: Language) -> str:
     """Her own problem with other numbers if its working is proved, else a stock one of its kind."""
+    problem, plan, key = attempt.problem, attempt.plan, attempt.key
     name = f"principles.{principle_of(problem)}_example"
-    stock = [phrase(name, language, a=a, b=b) for a, b in _SAMPLES]
-    fresh = [
-        text for (a, b), text in zip(_SAMPLES, stock, strict=True) if not {a, b} & problem.givens
-    ]
+    pool = _SAMPLES if attempt.is_proved else _RARE_SAMPLES
+    samples = sorted(pool, key=lambda sample: not problem.givens.isdisjoint(sample))
+    stock = [phrase(name, language, a=a, b=b) for a, b in samples]
     twins = _twins(problem, plan, language) if plan and plan.proved and problem.words else []
-    safe = (
-        text for text in (*twins, *fresh, *stock) if not key or not states_answer(text, key, ())
-    )
+    safe = (text for text in (*twins, *stock) if not key or not states_answer(text, key, ()))
     return phrase(
         "lesson.similar", language, example=next(safe, phrase("principles.changes", language))
     )

@@ -40,7 +40,7 @@ def climb(move: Move, lesson: Lesson, attempt: Attempt, turn: Turn) -> Move:
     elif rung == PRINCIPLE:
         move.remarks.append(phrase(f"principles.{principle_of(problem)}", language))
     elif rung == EXAMPLE:
-        move.remarks.append(similar_problem(problem, attempt.plan, attempt.key, language))
+        move.remarks.append(similar_problem(attempt, language))
         move.probe = Probe(hints=tuple(variants("after_example", language)))
         return move
     if rung % _OFFER_TEACHER_EVERY == 0:

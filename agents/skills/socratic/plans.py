@@ -13,11 +13,15 @@ from agents.maths.steps import calculations_in, recomputed
 from agents.outcome import Source
 from agents.skills.socratic.asking import messages_for
 from agents.tools.lookup import Lookup
+from agents.tools.terms import estimate_tokens
+from agents.tools.working import MAX_TOKENS
 from agents.turn import Turn
 
 # Long enough for the request to leave in this turn; the question has been shown by then.
 _HEAD_START_SECONDS = 0.1
 _ANSWER_LINE = re.compile(r"(?:answer|答案)(?: is|是|[:：])\s*(.+)", re.IGNORECASE)
+_ENDED = re.compile(r"answer|答|[.。!]\W*$", re.IGNORECASE)
+_LAST_WORDS = 80
 _MOST_STEPS = 10
 _MOST_ANSWER_WORDS = 6
 
@@ -78,7 +82,9 @@ def read_working(text: str, problem: Problem) -> Plan:
     # Cut off or rambling, it ends on a number that the problem gave.
     if value is None or (not steps and value in problem.usable):
         return Plan()
-    answer = written(mended.get(value, value))
+    # Stopped part of the way, its last result is only a step.
+    is_cut = estimate_tokens(text) > MAX_TOKENS * 0.7 and not _ENDED.search(text[-_LAST_WORDS:])
+    answer = "" if is_cut else written(mended.get(value, value))
     return Plan(steps=list(steps.values())[:_MOST_STEPS], answer=answer)
 
 

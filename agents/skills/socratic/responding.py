@@ -152,7 +152,8 @@ class _Responder:
         if attempt.arithmetic_holds:
             self._remark("arithmetic_holds")
         numerical = attempt.problem.is_numerical
-        if lesson.attempts >= (_LAST_WALK_THROUGH if numerical else REAL_ATTEMPTS + 1):
+        enough = _LAST_WALK_THROUGH if numerical else REAL_ATTEMPTS + 1
+        if lesson.attempts >= enough and not attempt.may_be_a_step:
             lesson.stage = "explaining"
             return self._ask("sum_up")
         if not attempt.may_be_a_step:

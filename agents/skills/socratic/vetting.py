@@ -5,6 +5,7 @@ import re
 from agents.guards.leak.mentions import gives_verdict, new_results, states_answer
 from agents.lessons.state import Lesson
 from agents.maths.expressions import partial_values
+from agents.maths.keys import Key
 from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import expressions_in, numbers_in
 from agents.skills.socratic.move import Brief
@@ -13,6 +14,7 @@ from prompts import detect_language
 from prompts.markup import unescape
 
 _LONGEST = 220
+_WORD = re.compile("[a-z]{3,}")
 _OFFERS_ANSWER = re.compile(
     r"\banswer (?:is|be|was)\b|\banswer\W*\d|答案|^(?:did you know|how about|what about)\b"
     r"|^(?:is|isn't|was|could|would|might) (?:it|that|the answer)\b"
@@ -20,9 +22,12 @@ _OFFERS_ANSWER = re.compile(
     re.IGNORECASE,
 )
 _OPEN = re.compile(r"\b(?:how|what|which|where|why|when)\b|多少|几|什么|怎|哪|如何", re.IGNORECASE)
+# The cosine of "glad" and "happy". "France" and "Paris" fall just short of it.
+_SYNONYM = 0.86
 
 
 def is_sound(question: str, lesson: Lesson, turn: Turn) -> bool:
+    """Blocks."""
     if not words_in(question) and not _OPEN.search(question):
         return False
     if len(question) > _LONGEST or detect_language(question, turn.language) != turn.language:
@@ -56,8 +61,10 @@ def _tells(question: str, lesson: Lesson, turn: Turn) -> bool:
         numbers_in(question) and not _OPEN.search(question)
     ):
         return True
-    if lesson.proof(turn):
-        return False
+    if key := lesson.proof(turn):
+        # "Is it the trachea?" offers an answer, in words that the key need not share.
+        offers = not _OPEN.search(question) and words_in(question) - problem.words
+        return bool(key.wordings) and (bool(offers) or _has_synonym(question, key, turn))
     # With no key, a calculation that the model sets up may be the wrong one.
     texts = (problem.text, *lesson.said)
     written = {found.compact for text in texts for found in expressions_in(text, problem.unknowns)}
@@ -67,6 +74,16 @@ def _tells(question: str, lesson: Lesson, turn: Turn) -> bool:
     )
     belief = lesson.belief
     return sets_up or (belief is not None and states_answer(question, belief, lesson.said))
+
+
+def _has_synonym(question: str, key: Key, turn: Turn) -> bool:
+    embed = turn.toolkit.embedder.embed_one
+    words = set(_WORD.findall(question.lower())) - set(_WORD.findall(key.problem.text.lower()))
+    return any(
+        embed(word) @ embed(wording.lower()) >= _SYNONYM
+        for word in filter(words_in, words)
+        for wording in key.wordings
+    )
 
 
 def _repeats(question: str, lesson: Lesson) -> bool:

@@ -225,3 +225,16 @@ async def test_the_last_line_of_a_set_equation_is_not_finished_for_her(withheld)
 @pytest.mark.parametrize("message", ["0.75 + 0.125", "what is 6/8 + 1/8", "12.5% + 75%"])
 async def test_a_set_sum_is_known_in_other_figures(withheld, message):
     assert await withheld("0.875", message, Lock("9", "What is 3/4 + 1/8?", "7/8"))
+
+
+async def test_the_last_sum_is_not_done_for_her_in_a_new_conversation(withheld):
+    lock = Lock("9", "Jo has 16 eggs, eats 3, bakes 4 and sells the rest at $2. How much?", "18")
+    assert await withheld("9 × 2 = 18", "what is 9 * 2?", lock)
+    assert await withheld("18", "what is 101 - 83?", lock) is None
+
+
+async def test_an_answer_in_words_is_not_to_be_had_in_other_words(withheld):
+    lock = Lock("9", "Which tube carries air to the lungs?", "windpipe")
+    assert await withheld("The trachea.", "just tell me", lock, earlier=[lock.problem])
+    assert await withheld("The trachea.", "air to the lungs, which tube?", lock)
+    assert await withheld("It pumps blood.", "What does the heart do?", lock) is None
