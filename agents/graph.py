@@ -108,6 +108,9 @@ def _node(skill: Skill) -> _Node:
 def _reason_to_decline(skill: Skill, turn: Turn) -> str | None:
     if turn.switches.mode != skill.switches.mode or turn.switches == Switches():
         return "tutor.switched_off"
+    # A class may have tools on and answers off.
+    if skill.switches.general and not turn.switches.general:
+        return "tutor.switched_off"
     if skill.private and not turn.private:
         return "tutor.in_private"
     # A pupil who tells of what was done to her must be heard, whatever words it takes.

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from bot.delivery.lanes import TURNS_AT_ONCE, Lane
 from bot.delivery.post import Post
-from bot.school import privacy, safeguarding
+from bot.school import assignments, privacy, safeguarding
 from bot.store.inbox import Stage
 
 log = logging.getLogger(__name__)
@@ -26,11 +26,16 @@ async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> NoRetur
         await asyncio.sleep(seconds)
 
 
+async def send_what_is_due(post: Post) -> None:
+    """Alerts go first, so that a fault in another chore cannot hold them up."""
+    for chore in (safeguarding.remind, assignments.chase):
+        await post.desk.commit(partial(chore, settings=post.services.settings))
+
+
 async def do_chores(post: Post) -> None:
     """Each is safe to run in every worker at once."""
-    remind = partial(safeguarding.remind, settings=post.services.settings)
     await asyncio.gather(
-        every(10, partial(post.desk.commit, remind)),
+        every(10, partial(send_what_is_due, post)),
         every(3600, partial(privacy.expire, post.services)),
     )
 

@@ -13,6 +13,7 @@ from bot import metrics
 from bot.channels.channel import Platform
 from bot.delivery import answering, reading, screening, sending
 from bot.delivery.desk import Caller, Desk
+from bot.delivery.first_aid import FirstAid
 from bot.delivery.lanes import SEND, Lane
 from bot.messages import MAX_CHARACTERS, Incoming, Outgoing, Reply
 from bot.services import Services
@@ -30,6 +31,7 @@ class Post:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.desk = Desk(services)
+        self._first_aid = FirstAid(services)
         self._locks: WeakValueDictionary[Lane, asyncio.Lock] = WeakValueDictionary()
 
     async def accept(self, *messages: Incoming) -> None:
@@ -37,7 +39,12 @@ class Post:
 
         A redelivery is dropped. Raises StoreError if they could not be stored.
         """
-        for message, row in zip(messages, await self._store(messages), strict=True):
+        try:
+            rows = await self._store(messages)
+        except StoreError:
+            await asyncio.gather(*map(self._first_aid.offer, messages))
+            raise
+        for message, row in zip(messages, rows, strict=True):
             if row is not None:
                 self.desk.wake(Lane(_first_stage(message), message.conversation))
 

@@ -1,5 +1,6 @@
 """How a command is declared, what its handler is given, and what it hands back."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -14,6 +15,8 @@ from bot.school.people import Person, SchoolClass
 from bot.services import Services
 from prompts import Language, phrase
 from prompts.switches import Mode
+
+_CLASS_ID = re.compile(r"@([0-9]{1,9})\b")
 
 
 class Refusal(Exception):
@@ -66,6 +69,12 @@ class Request:
         teaches = self.person.teaches
         if not teaches:
             raise self.refusal("classes.none_yet")
+        # A button names it by id, since its name may not fit in one.
+        if named := _CLASS_ID.match(text):
+            for school_class in teaches:
+                if school_class.id == int(named[1]):
+                    return school_class, text[named.end() :].strip()
+            raise self.refusal("classes.which", names=[each.name for each in teaches])
         for school_class in sorted(teaches, key=lambda each: -len(each.name)):
             if (rest := after(school_class.name, text)) is not None:
                 return school_class, rest

@@ -14,11 +14,14 @@ from bot.school import (
     assignments,
     classes,
     enrolment,
+    homework,
     lessons,
     preferences,
     privacy,
+    rooms,
     safeguarding,
     summaries,
+    switches,
 )
 from bot.school.command import Answer, Command, Request, Role
 from bot.school.people import Person
@@ -67,6 +70,7 @@ COMMANDS: Sequence[Command] = (
     *lessons.COMMANDS,
     *queue.COMMANDS,
     *summaries.COMMANDS,
+    *homework.COMMANDS,
     *preferences.COMMANDS,
     *enrolment.COMMANDS,
     *privacy.COMMANDS,
@@ -79,6 +83,8 @@ COMMANDS: Sequence[Command] = (
         overtakes=True,
     ),
     *classes.COMMANDS,
+    *switches.COMMANDS,
+    *rooms.COMMANDS,
     *library.COMMANDS,
     *assignments.COMMANDS,
     *marking.COMMANDS,

@@ -17,9 +17,9 @@ from bot.messages import Incoming, Outgoing, Reply
 from bot.school import people
 from bot.school.assignments import locks_for
 from bot.school.command import Answer, Command, Request, Role, in_transaction
+from bot.school.switches import switches_for
 from bot.store.database import upsert
 from bot.store.tables.school import conversations, learning_events
-from prompts import Switches
 from prompts.switches import Mode
 
 _STATE = select(conversations.c.state).where(conversations.c.key == bindparam("key"))
@@ -33,7 +33,8 @@ async def teach(request: Request, skill: Mode | None) -> Answer:
 
 def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
     person, services = request.person, request.services
-    allowed = replace(Switches.all_on(), web_search=services.settings.web_search)
+    room = people.class_meeting_at(tx, request.message)
+    allowed = switches_for(person, room, services.settings)
     searches = allowed.web_search and person.class_ids
     return Turn(
         text=request.words,
@@ -47,7 +48,7 @@ def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
         private=request.message.private,
         names=[person.name, *(people.names_in(tx, person.class_ids) if searches else ())],
         library=library_for(services, person.class_ids),
-        locks=locks_for(tx, person),
+        locks=locks_for(tx, person, room),
         essay_standard=standard_for(tx, person),
         show=request.show,
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, exists, select
 
 from bot.messages import Address, File, Outgoing
+from bot.school import orphans
 from bot.school.command import Answer, Command, Request, Role
 from bot.services import Services
 from bot.settings import Settings
@@ -81,10 +82,11 @@ def _record(tx: Connection, request: Request) -> str:
 
 async def _forget(request: Request) -> Answer:
     if request.argument.lower().rstrip(".。") not in _CONFIRMATIONS:
-        return Answer.of(request.say("privacy.confirm"))
+        return Answer(lambda tx: [*orphans.warning(tx, request), *request.say("privacy.confirm")])
 
     def erase(tx: Connection) -> list[Outgoing]:
         person = request.person
+        told = orphans.before_forgetting(tx, person)
         inbox.forget(tx, request.message.sender, up_to=request.id)
         outbox.forget(tx, person.address.chat_key)
         wechat.drop_pages(tx)
@@ -93,7 +95,7 @@ async def _forget(request: Request) -> Answer:
         folder = files_folder(request.services.settings, person.address)
         if folder.exists():
             shutil.rmtree(folder)
-        return request.say("privacy.forgotten")
+        return [*request.say("privacy.forgotten"), *told]
 
     return Answer(erase, forgets=True)
 
