@@ -8,7 +8,7 @@ from agents.maths.reading import numbers_in
 from agents.outcome import Outcome, Source
 from agents.skills.qa.wording import contradicts, counted_figures
 from agents.tools.terms import terms
-from agents.turn import Correction, Toolkit
+from agents.turn import Correction, Lock, Toolkit
 from prompts import Language, detect_language, phrase
 
 LONGEST_QUESTION = 2000
@@ -33,6 +33,12 @@ _NOT_A_WORD = re.compile(r"[^\w+*/×÷^=%-]+")
 def is_exercise(correction: Correction) -> bool:
     """Its answer is hers to work out, so it serves as a lesson's key and is not simply told."""
     return read_problem(correction.question).is_numerical and bool(numbers_in(correction.answer))
+
+
+def keys_among(corrections: Sequence[Correction]) -> list[Lock]:
+    """The latest first, since a lesson takes the first key that fits."""
+    exercises = filter(is_exercise, reversed(corrections))
+    return [Lock(each.label, each.question, each.answer, locked=False) for each in exercises]
 
 
 def find_correction(

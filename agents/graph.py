@@ -130,9 +130,16 @@ async def _guard(state: State) -> State:
         waiting_for = outcome.waiting_for and replacement
         outcome = Outcome(replacement, events=outcome.events, waiting_for=waiting_for)
     passed = [s for s in outcome.sources if not await objection(f"{s.source}\n{s.text}", turn)]
+    if _follows_a_confidence(turn) and mode == "qa":
+        # She may take her question to be part of it, so it stays out of the teacher's digest.
+        outcome = replace(outcome, events=())
     turn.conversation.add(mode, turn.text, outcome.text)
     text = _with_open_question(outcome, mode, turn)
     return {"outcome": replace(outcome, text=text, sources=tuple(passed))}
+
+
+def _follows_a_confidence(turn: Turn) -> bool:
+    return any(past.skill == "support" for past in turn.conversation.history[-3:])
 
 
 def _without_inventions(outcome: Outcome, turn: Turn) -> Outcome:

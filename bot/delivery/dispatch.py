@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from bot.delivery.lanes import TURNS_AT_ONCE, Lane
 from bot.delivery.post import Post
+from bot.digest.commands import each_morning
 from bot.school import assignments, privacy, safeguarding
 from bot.store.inbox import Stage
 
@@ -28,7 +29,7 @@ async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> NoRetur
 
 async def send_what_is_due(post: Post) -> None:
     """Alerts go first, so that a fault in another chore cannot hold them up."""
-    for chore in (safeguarding.remind, assignments.chase):
+    for chore in (safeguarding.remind, assignments.chase, each_morning):
         await post.desk.commit(partial(chore, settings=post.services.settings))
 
 

@@ -63,7 +63,7 @@ async def _digest(request: Request) -> Answer:
 def each_morning(tx: Connection, settings: Settings) -> list[Outgoing]:
     """What happened since the last one, once a day however many workers ask, if anything did."""
     now, messages = time.time(), []
-    last = dict(tx.execute(select(morning_digests)).tuples().all())
+    last = {row.class_id: row.sent_at for row in tx.execute(select(morning_digests))}
     for school_class in people.all_classes(tx):
         today = school_class.local_time(now, settings)
         since = last.get(school_class.id, now - DAY)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.digest import commands as digest
 from bot.documents import is_image
-from bot.feedback import queue
+from bot.feedback import correcting, queue, rating
 from bot.library import commands as library
 from bot.marking import commands as marking
 from bot.marking import uploads
@@ -88,6 +89,9 @@ COMMANDS: Sequence[Command] = (
     *library.COMMANDS,
     *assignments.COMMANDS,
     *marking.COMMANDS,
+    *digest.COMMANDS,
+    *correcting.COMMANDS,
+    *rating.COMMANDS,
     *safeguarding.COMMANDS,
 )
 BY_NAME = {command.name: command for command in COMMANDS}

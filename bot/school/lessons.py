@@ -8,9 +8,11 @@ from typing import Literal
 from sqlalchemy import Connection, bindparam, insert, select
 
 from agents.conversation import Conversation
+from agents.corrections import keys_among
 from agents.graph import Taught, take_turn
 from agents.turn import Turn
 from bot.documents import is_image
+from bot.feedback.corrections import corrections_for
 from bot.library import library_for
 from bot.marking.commands import standard_for
 from bot.messages import Incoming, Outgoing, Reply
@@ -36,6 +38,7 @@ def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
     room = people.class_meeting_at(tx, request.message)
     allowed = switches_for(person, room, services.settings)
     searches = allowed.web_search and person.class_ids
+    corrections = corrections_for(tx, person.class_ids)
     return Turn(
         text=request.words,
         toolkit=services.toolkit,
@@ -48,7 +51,8 @@ def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
         private=request.message.private,
         names=[person.name, *(people.names_in(tx, person.class_ids) if searches else ())],
         library=library_for(services, person.class_ids),
-        locks=locks_for(tx, person, room),
+        locks=[*locks_for(tx, person, room), *keys_among(corrections)],
+        corrections=corrections,
         essay_standard=standard_for(tx, person),
         show=request.show,
     )

@@ -1,0 +1,133 @@
+import pytest
+
+from agents.outcome import Source
+from agents.quizzes.question import Question
+from bot.quizzes import catalogue
+
+FAIR = "/correct\nQuestion: When is the science fair?\nAnswer: On 12 March."
+APPLES = "Tom has 3 bags of 9 apples. How many apples has he?"
+
+
+@pytest.fixture(autouse=True)
+def _a_model_that_is_wrong(model):
+    model.always_say("It is in June.")
+
+
+async def test_a_correction_holds_for_the_class_in_any_wording_with_no_model(school, model):
+    li, mei = await school.with_class()
+    _, sam = await school.with_class("8A", "mr_wu", ("sam",))
+    await li.says(FAIR)
+
+    assert "12 March" not in await sam.says("When is the science fair?")
+    for other in (
+        "Where is the science fair?",
+        "When is the book fair?",
+        "Who won the science fair?",
+    ):
+        assert "12 March" not in await mei.says(other)
+    model.go_down()
+    for same in (
+        "what date is the science fair",
+        "/ask when's our science fair",
+        "科学展是什么时候？",
+    ):
+        heard = await mei.says(same)
+        assert (heard.skill, "On 12 March." in heard) == ("qa", True)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "/correct Question: When is the science fair? Answer: On 12 March.",
+        "/correct 7B\nq: When is the science fair?\nA: On 12 March.",
+        "/correct When is the science fair?\nOn 12 March.",
+        "/纠正\n问题：When is the science fair?\n答案：On 12 March.",
+    ],
+)
+async def test_a_correction_as_teachers_type_it(school, typed):
+    li, mei = await school.with_class()
+    await li.says(typed)
+
+    assert (await mei.says("When is the science fair?")).text.startswith("On 12 March.\n")
+
+
+async def test_the_later_of_two_wins_until_it_is_undone(school):
+    li, mei = await school.with_class()
+    wu, _ = await school.with_class("8A", "mr_wu", ("sam",))
+    await li.says(FAIR)
+    await li.says("/correct\nQuestion: What date is the science fair?\nAnswer: See page 4.")
+
+    assert "See page 4." in await mei.says("When is the science fair?")
+    assert "C2 (7B)" in await li.says("/correct list")
+    assert "no such correction" in await wu.says("/correct undo C2")
+    await li.says("/correct undo C2")
+    assert "On 12 March." in await mei.says("When is the science fair?")
+    await li.says("/correct undo")
+    assert "12 March" not in await mei.says("When is the science fair?")
+
+
+async def test_a_reply_to_the_tutor_corrects_that_answer_and_tells_who_was_misled(school):
+    li, mei, sam = await school.with_class(pupils=("mei", "sam"))
+    await mei.says("what date is the science fair")
+    await sam.says("When is the book fair?")
+    wrong = (await li.says("When is the science fair?")).text
+    await li.says("hi")
+
+    heard = await li.says("/correct On 12 March.", quoted=wrong)
+
+    assert "Question: When is the science fair?" in heard
+    assert "On 12 March." in heard.to("mei")
+    assert not heard.to("sam")
+
+
+async def test_a_correction_cannot_give_a_locked_answer_away(school):
+    li, mei = await school.with_class()
+    await li.says(f"/correct\nQuestion: {APPLES}\nAnswer: 27")
+
+    assert "27" in await mei.says(f"/ask {APPLES}")
+    assert "27" not in await mei.says(APPLES)
+    await li.says(f"/assign\n{APPLES}\nAnswer: 27")
+    assert "27" not in await mei.says(f"/ask {APPLES}")
+
+
+@pytest.mark.parametrize("typed", [f"/correct\nQuestion: {APPLES}\nAnswer: 27", "/correct #1.1 27"])
+async def test_a_corrected_key_marks_the_work_again_and_stays_locked(school, typed):
+    li, mei, sam, ana = await school.with_class(pupils=("mei", "sam", "ana"))
+    await li.says(f"/assign\n{APPLES}\nAnswer: 12")
+    for pupil, answer in ((mei, "27"), (sam, "12")):
+        await pupil.says(APPLES)
+        await pupil.says(answer)
+
+    assert "private" in await li.says(typed, private=False)
+    heard = await li.says(typed)
+
+    assert "Now right: mei." in heard
+    assert "No longer right: sam." in heard
+    assert heard.to("mei") and heard.to("sam") and not heard.to("ana")
+    assert "27" not in heard.to("sam")
+    assert "27" not in await ana.says(f"/ask {APPLES}")
+    assert "Now right: sam." in await li.says("/correct undo C1")
+
+
+async def test_a_quiz_key_is_corrected_by_letter_or_by_words(school):
+    li, mei = await school.with_class()
+    stem, options = "Which planet is largest?", ("Mars", "Jupiter", "Venus")
+    with school.database.writing() as tx:
+        question = Question(stem, options, 0, "", Source("sky.pdf", "p. 1", "Jupiter is largest."))
+        catalogue.approve(tx, catalogue.add_draft(tx, 1, 1, "Planets", [question]), 1)
+    await mei.says("/quiz #1")
+    await mei.says("Jupiter")
+
+    assert "B. Jupiter" in await li.says(f"/correct\nQuestion: {stem}\nAnswer: Saturn")
+    heard = await li.says(f"/correct\nQuestion: {stem}\nAnswer: Jupiter")
+
+    assert "is now B. It was A." in heard
+    assert "right after all" in heard.to("mei")
+
+
+@pytest.mark.parametrize("typed", ["/correct On 12 March.", "/correct\nQuestion: When?\nAnswer:"])
+async def test_half_a_correction_gets_the_form_and_changes_nothing(school, typed):
+    li, _ = await school.with_class()
+
+    assert "To put me right" in await li.says(typed)
+    assert "C1" not in await li.says("/correct")
