@@ -31,7 +31,7 @@ _MARKS_IN_TEXT, _MARKS_IN_PAIR = 2, 4
 class _Encoder:
     def __init__(self, name: str, hub_url: str | None) -> None:
         self.name = name
-        self._hub_url = hub_url
+        self.hub_url = hub_url
         self._loading = threading.Lock()
         self._loaded: Network | None = None
         self._failure, self._retry_at = "", 0.0
@@ -50,7 +50,7 @@ class _Encoder:
                 if time.monotonic() < self._retry_at:
                     raise MenoError(self._failure)
                 try:
-                    self._loaded = Network(converted(self.name, self._hub_url))
+                    self._loaded = Network(converted(self.name, self.hub_url))
                 except MenoError as error:
                     self._failure, self._retry_at = str(error), time.monotonic() + RETRY_SECONDS
                     raise

@@ -196,6 +196,9 @@ def _as_text(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
     cleaned = []
     for message in messages:
         text = _storable(_CONTROL_TOKEN.sub(r"< \1 >", message.text))
-        same = text == message.content
-        cleaned.append(message if same else message.model_copy(update={"content": text}))
+        blocks = () if isinstance(message.content, str) else message.content
+        images = [each for each in blocks if isinstance(each, dict) and "image_url" in each]
+        content = [*images, {"type": "text", "text": text}] if images else text
+        same = content == message.content
+        cleaned.append(message if same else message.model_copy(update={"content": content}))
     return cleaned

@@ -61,7 +61,17 @@ class Request(dict):
 
     @property
     def prompt(self):
-        return "\n".join(message.get("content") or "" for message in self["messages"])
+        return "\n".join(block["text"] for block in self._blocks if "text" in block)
+
+    @property
+    def images(self):
+        return [block["image_url"]["url"] for block in self._blocks if "image_url" in block]
+
+    @property
+    def _blocks(self):
+        for message in self["messages"]:
+            content = message.get("content") or ""
+            yield from [{"text": content}] if isinstance(content, str) else content
 
     @property
     def schema(self):
