@@ -30,7 +30,7 @@ def problem(number):
 
 
 def fill(database, first, last):
-    """A third of the messages are judged attempts, and one in twenty finds nothing in the library."""
+    """A third of the messages are judged attempts, and a few find nothing in the library."""
     draw, now = random.Random(first), time.time()
     for start in range(first, last, 20_000):
         said, taken, events = [], [], []
@@ -80,9 +80,8 @@ async def report_turns(pupils, stored):
         for pupil in pupils
         for text in ("/reset", problem(3), "5 + 10 = 15", "/ask Why is the sky blue?")
     ]
-    print(
-        f"{stored:,} messages: a turn takes {1000 * statistics.median(times):.1f} ms (median of {len(times)})"
-    )
+    median = 1000 * statistics.median(times)
+    print(f"{stored:,} messages: a turn takes {median:.1f} ms (median of {len(times)})")
 
 
 async def main(messages):

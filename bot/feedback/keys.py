@@ -30,7 +30,8 @@ class Keyed:
         if not self.options:
             return answer
         if (place := chosen(answer, self.options)) is None:
-            raise request.refusal("corrections.which_option", options=zip(LETTERS, self.options))
+            lettered = zip(LETTERS, self.options, strict=False)
+            raise request.refusal("corrections.which_option", options=lettered)
         return LETTERS[place]
 
 

@@ -1,6 +1,5 @@
 import io
 from datetime import datetime
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -24,10 +23,12 @@ def _a_model_that_asks(model):
     model.always_say("What does each bag hold?")
 
 
-async def test_it_counts_and_quotes_this_class_s_mistakes_and_nothing_said_in_confidence(school):
+async def test_it_counts_and_quotes_this_class_s_mistakes_and_nothing_said_in_confidence(
+    school, tmp_path
+):
     li, mei, sam, ana = await school.with_class(pupils=("mei", "sam", "ana"))
     wu, _ = await school.with_class("Art", "mr_wu", ("ana",))
-    Path("notes.md").write_text("# Forces\n\nA force is a push or a pull.")
+    (tmp_path / "notes.md").write_text("# Forces\n\nA force is a push or a pull.")
     await li.says("/library", file="notes.md")
     await li.says(f"/assign\n{APPLES}\nAnswer: 27")
     await wu.says("/assign\nA wall needs 4 tins of 5 litres. How many litres?\nAnswer: 20")
