@@ -9,6 +9,15 @@ features:
   bot_user:
     display_name: Meno
     always_online: true
+  shortcuts:
+    - name: Correct this answer
+      type: message
+      callback_id: correct
+      description: For teachers. Your answer then holds for the whole class
+    - name: This looks wrong
+      type: message
+      callback_id: wrong
+      description: Pass this answer of Meno's to your teacher
   slash_commands:
     - command: /meno
       description: Any of Meno's commands, or a question

@@ -1,5 +1,6 @@
 """A running Meno with fake platforms at its doors."""
 
+import re
 from contextlib import ExitStack, asynccontextmanager
 
 from sqlalchemy import select
@@ -39,6 +40,18 @@ async def hears(fake, user, words):
         return text if words in text else None
 
     return await until(chat)
+
+
+async def asks(fake, user, text, words):
+    """What she is sent from now until these words, a pattern, come."""
+    before = len(await fake.received(user))
+    await fake.send(user, text)
+
+    async def since():
+        new = "\n".join((await fake.received(user))[before:])
+        return new if re.search(words, new) else None
+
+    return await until(since)
 
 
 async def stored(served):

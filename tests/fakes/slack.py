@@ -93,10 +93,14 @@ class FakeSlack(Loopback):
         # The text of each acknowledgement that had one.
         self.ephemeral = []
         self.drafts = []
+        # By user: the dialog that she has open.
+        self.dialogs = {}
         # By method: the errors that its next calls get.
         self.errors_to_come = defaultdict(list)
         self.missing_methods = set()
         self._files = {}
+        self._said = defaultdict(list)
+        self._triggers = {}
         self._post_credit = {}
 
     @property
@@ -125,6 +129,8 @@ class FakeSlack(Loopback):
         return event["ts"]
 
     async def event(self, event, kind=None):
+        if not kind and "ts" in event:
+            self._said[event.get("channel")].append(event)
         payload = callback(event | ({"type": kind} if kind else {}))
         return await self._start_delivery(event.get("user"), "events_api", payload)
 
@@ -133,17 +139,43 @@ class FakeSlack(Loopback):
         payload |= {"team_id": "T1", "channel_id": channel or dm_of(user), "trigger_id": new_ts()}
         return await self._start_delivery(user_id(user), "slash_commands", payload)
 
-    async def press(self, user, message, number=0):
-        button = message["blocks"][-1]["elements"][number]
-        payload = {
-            "type": "block_actions",
-            "user": {"id": user_id(user)},
-            "team": {"id": "T1"},
-            "channel": {"id": message["channel"]},
-            "message": {key: message[key] for key in ("ts", "thread_ts") if key in message},
-            "actions": [{**button, "block_id": "b", "action_ts": new_ts()}],
+    async def press(self, user, message, which=0):
+        """A button, by its place or its label."""
+        buttons = message["blocks"][-1]["elements"]
+        labels = [each["text"]["text"] for each in buttons]
+        button = buttons[labels.index(which) if isinstance(which, str) else which]
+        actions = [{**button, "block_id": "b", "action_ts": new_ts()}]
+        return await self._act(user, message, type="block_actions", actions=actions)
+
+    async def use_shortcut(self, user, message, name):
+        return await self._act(user, message, type="message_action", callback_id=name)
+
+    async def submit(self, user, *words):
+        """Fills in her open dialog from the top. None leaves a field as it was offered."""
+        await self.settled()
+        view = self.dialogs.pop(user_id(user))
+        values = {
+            block["block_id"]: {block["element"]["action_id"]: _filled(block, typed)}
+            for block, typed in zip(view["blocks"], words, strict=True)
         }
-        return await self._start_delivery(user_id(user), "interactive", payload)
+        submitted = {**view, "id": f"V{new_ts()}", "state": {"values": values}}
+        payload = {"type": "view_submission", "user": {"id": user_id(user)}, "view": submitted}
+        return await self._start_delivery(
+            user_id(user), "interactive", payload | {"team": {"id": "T1"}}
+        )
+
+    async def _act(self, user, message, **fields):
+        self._triggers[trigger := new_ts()] = user_id(user)
+        payload = {
+            "user": {"id": user_id(user), "name": user},
+            "team": {"id": "T1"},
+            "trigger_id": trigger,
+            "channel": {"id": message["channel"]},
+            "message": {
+                key: message[key] for key in ("ts", "thread_ts", "text") if message.get(key)
+            },
+        }
+        return await self._start_delivery(user_id(user), "interactive", payload | fields)
 
     async def redeliver(self, sent):
         await self._start_delivery(*sent)
@@ -225,6 +257,22 @@ class FakeSlack(Loopback):
     def _conversations_open(self, call):
         return {"channel": {"id": f"D{call['users'][1:]}"}}
 
+    def _conversations_replies(self, call):
+        chat, ts = call["channel"], call["ts"]
+        everything = [*self._said[chat], *({**each, "user": MENO} for each in self.messages[chat])]
+        thread = [each for each in everything if ts in (each["ts"], each.get("thread_ts"))]
+        return {"messages": sorted(thread, key=lambda each: each["ts"])}
+
+    def _views_open(self, call):
+        if not (user := self._triggers.pop(call["trigger_id"], None)):
+            return "invalid_trigger_id"
+        view = call["view"]
+        titles = (view[name]["text"] for name in ("title", "submit", "close"))
+        if max(map(len, titles)) > 24 or len(view["private_metadata"]) > 3000:
+            return "invalid_arguments"
+        self.dialogs[user] = view
+        return {}
+
     def _chat_postMessage(self, call):
         channel = re.sub("^U", "D", call["channel"])
         if problem := _fault_in(call, 40_000) or self._too_fast(channel):
@@ -305,6 +353,17 @@ class SocketSlack(FakeSlack):
         return socket
 
 
+def _filled(block, typed):
+    element = block["element"]
+    if element["type"] == "static_select":
+        options = {each["text"]["text"]: each for each in element["options"]}
+        field = {"selected_option": options[typed] if typed else element.get("initial_option")}
+    else:
+        field = {"value": typed or element.get("initial_value")}
+    assert block["optional"] or any(field.values()), "Slack would not let her send this"
+    return {"type": element["type"], **field}
+
+
 def _fault_in(call, max_bytes):
     blocks = call.get("blocks") or []
     sections = [block["text"] for block in blocks if block["type"] == "section"]
@@ -316,7 +375,7 @@ def _fault_in(call, max_bytes):
         return "msg_too_long"
     if any(len(text) > 3000 for text in texts[1:]) or len(buttons) > 25:
         return "invalid_blocks"
-    if any(len(button["text"]["text"]) > 75 for button in buttons):
+    if any(len(button["text"]["text"]) > 75 or len(button["value"]) > 2000 for button in buttons):
         return "invalid_blocks"
     # Slack would take these, and ping someone or make a link that hides its address.
     links_names = call.get("link_names") or not all(each.get("verbatim") for each in sections)

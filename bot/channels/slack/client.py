@@ -20,6 +20,7 @@ from bot.store.database import Database
 from model.errors import MenoError
 
 _FILE_DOMAINS = ("files.slack.com", "files.slack-gov.com")
+_LONGEST_THREAD = 1000
 _BUSY = {"ratelimited", "rate_limited", "service_unavailable", "internal_error", "fatal_error"}
 
 
@@ -71,6 +72,18 @@ class Client:
         chat, ts = message.split()
         with _translated(repeatable=True):
             await self._web.chat_update(channel=chat, ts=ts, **_content(text))
+
+    async def open_dialog(self, trigger: str, view: dict[str, Any]) -> None:
+        with _translated(repeatable=True):
+            await self._web.views_open(trigger_id=trigger, view=view)
+
+    async def thread(self, chat: str, ts: str) -> list[dict[str, Any]]:
+        """Its messages, the oldest first."""
+        with _translated(repeatable=True):
+            replies = await self._web.conversations_replies(
+                channel=chat, ts=ts, limit=_LONGEST_THREAD
+            )
+        return replies.get("messages", [])
 
     async def upload(self, address: Address, file: File) -> None:
         chat = await self._chat_id(address)

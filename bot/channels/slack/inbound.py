@@ -1,4 +1,4 @@
-"""From Slack's events, slash commands and button presses to neutral messages."""
+"""From Slack's events, slash commands, button presses and dialogs to neutral messages."""
 
 import hashlib
 import json
@@ -6,9 +6,10 @@ import re
 import secrets
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, Json
 
-from bot.channels.slack import typed
+from agents.outcome import Button
+from bot.channels.slack import dialogs, typed
 from bot.messages import Address, Attachment, Incoming
 
 CHANNEL = "slack"
@@ -34,6 +35,11 @@ class Profile(BaseModel):
     real_name: str = ""
 
 
+class Forwarded(BaseModel):
+    author_id: str = ""
+    text: str = ""
+
+
 class Said(BaseModel):
     """A `message` or `app_mention` event that a person wrote."""
 
@@ -46,6 +52,7 @@ class Said(BaseModel):
     thread_ts: Id | None = None
     text: str = ""
     files: list[SharedFile] = []
+    attachments: list[Forwarded] = []
     # When it was edited, if this event is the edit.
     edited_at: str = ""
 
@@ -82,6 +89,14 @@ class Said(BaseModel):
                 Attachment(name=file.name or "file", reference=file.model_dump_json())
                 for file in self.files
             ),
+            quoted=next(
+                (
+                    typed.as_written(each.text)
+                    for each in self.attachments
+                    if each.author_id == meno
+                ),
+                "",
+            ),
             private=self.is_private,
             display_name=self.user_profile.real_name,
             edited=bool(self.edited_at),
@@ -111,34 +126,90 @@ class Slash(BaseModel):
 
 class _Known(BaseModel):
     id: Id
+    name: str = ""
 
 
 class _Action(BaseModel):
+    action_id: str = ""
     value: str
     action_ts: Serial
 
 
 class _Shown(BaseModel):
+    text: str = ""
+    ts: Id | None = None
     thread_ts: Id | None = None
 
 
-class Press(BaseModel):
+class OnMessage(BaseModel):
+    """Something that she did to a message: its buttons and its menu can open a dialog."""
+
     user: _Known
+    trigger_id: Serial
     # None for a button that is in no chat.
     channel: _Known | None = None
     message: _Shown = _Shown()
+
+    @property
+    def is_private(self) -> bool:
+        return self.channel is None or self.channel.id.startswith("D")
+
+    @property
+    def address(self) -> Address:
+        chat = self.channel.id if self.channel else self.user.id
+        return _address(
+            self.user.id, chat, self.message.thread_ts, self.message.ts, self.is_private
+        )
+
+    def saying(self, text: str, serial: str, quoted: str) -> Incoming:
+        return Incoming(
+            id=_digest(serial, self.user.id, text),
+            address=self.address,
+            user=self.user.id,
+            text=text,
+            quoted=quoted,
+            private=self.is_private,
+            display_name=self.user.name,
+        )
+
+
+class Press(OnMessage):
     actions: list[_Action] = Field(min_length=1)
 
+    @property
+    def button(self) -> Button:
+        action = self.actions[0]
+        is_form = action.action_id.startswith(dialogs.CALLBACK)
+        return dialogs.unpacked(action.value) if is_form else Button("", action.value)
+
+
+class Shortcut(OnMessage):
+    callback_id: str
+
+
+class _State(BaseModel):
+    values: dict[str, dict[str, dict[str, Any]]]
+
+
+class _View(BaseModel):
+    id: Id
+    private_metadata: Json[dialogs.Asked]
+    state: _State
+
+
+class Submission(BaseModel):
+    user: _Known
+    view: _View
+
     def incoming(self) -> Incoming:
-        action, user = self.actions[0], self.user.id
-        chat = self.channel.id if self.channel else user
-        is_private = chat == user or chat.startswith("D")
+        asked, user = self.view.private_metadata, self.user.id
         return Incoming(
-            id=_digest(action.action_ts, user, action.value),
-            address=_address(user, chat, self.message.thread_ts, None, is_private),
+            id=_digest(self.view.id, user),
+            address=_address(user, asked.address.chat, asked.address.thread, None, asked.private),
             user=user,
-            text=action.value,
-            private=is_private,
+            text=asked.as_typed(self.view.state.values),
+            quoted=asked.quoted,
+            private=asked.private,
         )
 
 

@@ -13,12 +13,15 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.signature import SignatureVerifier
 from slack_sdk.web.async_client import AsyncWebClient
 
+from agents.outcome import Button
 from bot.channels.bodies import read_body
 from bot.channels.channel import TryLater
+from bot.channels.slack import dialogs, threads, typed
 from bot.channels.slack.client import Client, SlackError
 from bot.channels.slack.history import has_begun
-from bot.channels.slack.inbound import Press, Said, Slash
+from bot.channels.slack.inbound import OnMessage, Press, Said, Shortcut, Slash, Submission
 from bot.delivery.post import Post
+from bot.messages import printable
 from prompts import detect_language, phrase
 
 log = logging.getLogger(__name__)
@@ -26,6 +29,7 @@ log = logging.getLogger(__name__)
 MAX_BODY_BYTES = 1_000_000
 # Slack wants its acknowledgement within three.
 IDENTIFY_SECONDS = 1.0
+CALL_SECONDS = 1.5
 
 _ANY = re.compile(".*")
 # What reading a payload of the wrong shape raises, in Bolt or in pydantic.
@@ -48,6 +52,8 @@ class Listener:
         self._app.event(_ANY)(self._on_event)
         self._app.command(_ANY)(self._on_slash)
         self._app.block_action(_ANY)(self._on_press)
+        self._app.message_shortcut(_ANY)(self._on_shortcut)
+        self._app.view_submission(dialogs.CALLBACK)(self._on_submission)
         self._app.error(_on_error)
 
     def routes(self, signing_secret: str) -> APIRouter:
@@ -98,7 +104,21 @@ class Listener:
             database = self._post.services.database
             if not (for_meno and await database.look_up(has_begun, message.conversation)):
                 return
+        if meno and said.thread_ts and not message.quoted and threads.may_point_back(message.text):
+            thread = await self._thread(said.channel, said.thread_ts)
+            message = message.model_copy(
+                update={"quoted": printable(threads.meant_by(said, thread, meno))}
+            )
         await self._post.accept(message)
+
+    async def _thread(self, chat: str, ts: str) -> list[dict[str, Any]]:
+        """Her message must be stored whatever Slack says, since it may tell of danger."""
+        try:
+            async with asyncio.timeout(CALL_SECONDS):
+                return await self._client.thread(chat, ts)
+        except (TryLater, TimeoutError, SlackError):
+            log.warning("Slack did not give a thread, so a command in it points at no message.")
+            return []
 
     async def _on_slash(self, command: dict[str, Any], ack: AsyncAck) -> None:
         slash = Slash.model_validate(command)
@@ -108,7 +128,31 @@ class Listener:
         await ack(note if elsewhere else "")
 
     async def _on_press(self, body: dict[str, Any], ack: AsyncAck) -> None:
-        await self._post.accept(Press.model_validate(body).incoming())
+        press = Press.model_validate(body)
+        await self._do(press, press.button, press.actions[0].action_ts)
+        await ack()
+
+    async def _on_shortcut(self, body: dict[str, Any], ack: AsyncAck) -> None:
+        shortcut = Shortcut.model_validate(body)
+        quoted = typed.as_written(shortcut.message.text)
+        button = dialogs.for_shortcut(shortcut.callback_id, detect_language(quoted))
+        await self._do(shortcut, button, shortcut.trigger_id, quoted)
+        await ack()
+
+    async def _do(self, act: OnMessage, button: Button, serial: str, quoted: str = "") -> None:
+        """If its dialog will not open, the bare command is sent, as on other channels."""
+        if button.form:
+            view = dialogs.modal(button, act.address, private=act.is_private, quoted=quoted)
+            try:
+                async with asyncio.timeout(CALL_SECONDS):
+                    return await self._client.open_dialog(act.trigger_id, view)
+            except (TryLater, TimeoutError, SlackError) as error:
+                log.warning("Slack did not open a dialog: %r", error)
+        await self._post.accept(act.saying(button.command, serial, quoted))
+
+    async def _on_submission(self, body: dict[str, Any], ack: AsyncAck) -> None:
+        """Until it is acknowledged the dialog stays open, with her words in it."""
+        await self._post.accept(Submission.model_validate(body).incoming())
         await ack()
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from agents.outcome import Button
 from bot.channels.markup import Span, Style, parse, split, utf8_length
+from bot.channels.slack import dialogs
 from bot.messages import Reply
 from bot.school.commands import BY_NAME, COMMANDS
 from prompts import LANGUAGES, Language, detect_language, phrase
@@ -42,18 +43,20 @@ class Text(NamedTuple):
     def blocks(self) -> list[dict[str, Any]]:
         if not self.buttons:
             return []
-        buttons = [
-            {
-                "type": "button",
-                "action_id": f"command-{number}",
-                "text": {"type": "plain_text", "text": button.label[:MAX_LABEL]},
-                "value": button.command,
-            }
-            for number, button in enumerate(self.buttons[:MAX_BUTTONS])
-        ]
+        buttons = [_element(*each) for each in enumerate(self.buttons[:MAX_BUTTONS])]
         # Unless verbatim, "@channel" in a block pings.
         words = {"type": "mrkdwn", "text": self.mrkdwn, "verbatim": True}
         return [{"type": "section", "text": words}, {"type": "actions", "elements": buttons}]
+
+
+def _element(number: int, button: Button) -> dict[str, Any]:
+    form = dialogs.packed(button)
+    return {
+        "type": "button",
+        "action_id": f"{dialogs.CALLBACK if form else 'command'}-{number}",
+        "text": {"type": "plain_text", "text": button.label[:MAX_LABEL]},
+        "value": form or button.command,
+    }
 
 
 def messages_of(reply: Reply) -> list[Text]:
@@ -63,8 +66,9 @@ def messages_of(reply: Reply) -> list[Text]:
         if reply.text.startswith(phrase("general.help_intro", each)):
             spans += parse("\n\n" + phrase("slack.ways_to_command", each))
     parts = split(spans, lambda part: utf8_length(_mrkdwn(part)) <= MAX_BYTES)
+    buttons = (*(reply.poll.buttons if reply.poll else ()), *reply.buttons)
     return [
-        Text(_mrkdwn(part), reply.buttons if number == len(parts) else ())
+        Text(_mrkdwn(part), buttons if number == len(parts) else ())
         for number, part in enumerate(parts, 1)
     ]
 

@@ -5,6 +5,7 @@ import re
 from bot.school.commands import BY_NAME, COMMANDS
 
 _MENTION_OR_LINK = re.compile(r"<([@#!][^<>|]+|[a-z]+:[^<>|]+)(?:\|([^<>]*))?>")
+_ADDED_FOR_SLACK = re.compile("(/meno |@Meno )|[\u00ad\u200b]")
 _BY_ALIAS = {command.chinese: command for command in COMMANDS}
 _FIRST_WORD = re.compile(r"([^\s:：]+)[\s:：]*(.*)", re.DOTALL)
 
@@ -14,6 +15,8 @@ _CODE = r"(?:[\w-]+|[A-Z0-9 -]+)?"
 _TAKES = {
     **dict.fromkeys(("help", "reset", "export", "progress"), ""),
     "forget": "(?i:confirm|确认)?[.。]?",
+    "homework": r"[#＃]?[0-9.]*",
+    "compare": r"(?is:(?:.{1,60} )?(?:hints?|summar(?:y|ies)|提示|摘要|总结)(?![a-z]).*)?",
     "join": _CODE,
     "start": r"[A-Z0-9 -]*",
     "name": r"\S+|(?:[^\Wa-z\d_]\S*(?: |$)){0,4}",
@@ -28,6 +31,11 @@ _TAKE_A_SENTENCE = {"socratic", "teacher", "wrong"}
 def as_typed(text: str) -> str:
     unlinked = _MENTION_OR_LINK.sub(_shown, text)
     return unlinked.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def as_written(mrkdwn: str) -> str:
+    """One of Meno's own messages, with its commands and marks as they were before it was sent."""
+    return _ADDED_FOR_SLACK.sub(lambda found: "/" if found[1] else "", as_typed(mrkdwn))
 
 
 def after_slash(text: str) -> str:

@@ -7,25 +7,12 @@ import pytest
 
 from bot.school import codes
 from tests.fakes.essays import STRONG, STRONG_ZH
-from tests.fakes.platforms import hears, meno_on
-from tests.fakes.server import until
+from tests.fakes.platforms import asks, hears, meno_on
 from tests.fakes.slack import FakeSlack, SocketSlack
 from tests.fakes.telegram import TelegramByPolling
 from tests.fakes.wechat import FakeWeChat, SafeWeChat
 
 pytestmark = pytest.mark.usefixtures("speed")
-
-
-async def asks(platform, user, text, words):
-    """What she is sent from now until these words come."""
-    before = len(await platform.received(user))
-    await platform.send(user, text)
-
-    async def since():
-        new = "\n".join((await platform.received(user))[before:])
-        return new if re.search(words, new) else None
-
-    return await until(since)
 
 
 async def test_a_class_made_in_slack_is_taught_on_telegram_and_wechat(toolkit):

@@ -1,0 +1,28 @@
+"""Slack has no reply to one message, so a command in a thread means the tutor's latest there."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.channels.slack import typed
+from bot.channels.slack.inbound import Said
+from bot.school.commands import parse
+
+
+def may_point_back(text: str) -> bool:
+    """A turn of teaching has its own history, and is not worth a call to Slack."""
+    command = parse(text).command
+    return command is not None and not command.needs_model
+
+
+def meant_by(said: Said, thread: Sequence[dict[str, Any]], meno: str) -> str:
+    """Meno's answer to her own earlier try at the same command is passed over."""
+    command, meant, is_her_try = parse(said.incoming(meno).text).command, "", False
+    for message in thread:
+        if float(message["ts"]) >= float(said.ts):
+            break
+        if message.get("user") == meno:
+            meant = meant if is_her_try else message.get("text", "")
+        elif earlier := Said.found_in({**message, "type": "message", "channel": said.channel}):
+            is_same = parse(earlier.incoming(meno).text).command is command
+            is_her_try = is_same and earlier.user == said.user
+    return typed.as_written(meant)
