@@ -152,11 +152,11 @@ def with_ids(tx: Connection, ids: Collection[int]) -> list[Person]:
 
 
 def pupils_of(tx: Connection, class_ids: Collection[int]) -> list[Person]:
-    return _load(tx, _select(people.c.id.in_(_members(class_ids, teaches=False))))
+    return _load(tx, _select(people.c.id.in_(members(class_ids, teaches=False))))
 
 
 def teachers_of(tx: Connection, class_ids: Collection[int]) -> list[Person]:
-    return _load(tx, _select(people.c.id.in_(_members(class_ids, teaches=True))))
+    return _load(tx, _select(people.c.id.in_(members(class_ids, teaches=True))))
 
 
 def staff(tx: Connection) -> list[Person]:
@@ -189,8 +189,8 @@ def tidy_name(name: str) -> str:
     return " ".join(name.split())[:MAX_NAME_CHARACTERS]
 
 
-def _members(class_ids: Collection[int], *, teaches: bool) -> Select[int]:
-    members = memberships.alias()
-    return select(members.c.person_id).where(
-        members.c.class_id.in_(class_ids), members.c.teaches == teaches
+def members(class_ids: Collection[int], *, teaches: bool) -> Select[int]:
+    rows = memberships.alias()
+    return select(rows.c.person_id).where(
+        rows.c.class_id.in_(class_ids), rows.c.teaches == teaches
     )
