@@ -1,4 +1,4 @@
-"""A button's form as a modal. All that it needs travels with it, so any worker can take its answer."""
+"""A button's form as a modal. It carries all that it needs, so any worker can take its answer."""
 
 from dataclasses import replace
 from typing import Any

@@ -145,7 +145,8 @@ class Listener:
             view = dialogs.modal(button, act.address, private=act.is_private, quoted=quoted)
             try:
                 async with asyncio.timeout(CALL_SECONDS):
-                    return await self._client.open_dialog(act.trigger_id, view)
+                    await self._client.open_dialog(act.trigger_id, view)
+                return
             except (TryLater, TimeoutError, SlackError) as error:
                 log.warning("Slack did not open a dialog: %r", error)
         await self._post.accept(act.saying(button.command, serial, quoted))
