@@ -18,10 +18,14 @@ def about_fact(fact: str, language: Language) -> list[str]:
     return variants("fact", language, fact=" ".join(fact.split()))
 
 
+def about_algebra(problem: Problem, language: Language) -> list[str]:
+    return variants("algebra" if "=" in problem.text else "expression", language)
+
+
 def general_hints(problem: Problem, language: Language) -> Iterator[str]:
     """Enough for a long lesson, the most pointed first."""
     if problem.unknowns:
-        yield from variants("algebra", language)
+        yield from about_algebra(problem, language)
     elif problem.is_numerical and problem.words:
         by_fact = [about_fact(fact, language) for fact in problem.facts[:8]]
         yield from (hint for hints in zip(*by_fact, strict=True) for hint in hints)

@@ -23,12 +23,20 @@ _STOP = re.compile(
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
-    r"(?:\W*(?:thanks?(?: you)?(?: so much| a lot)?|thx|ok(?:ay)?|oh|ah|cool|i see|got it"
+    r"(?:\W*(?:thanks?(?: you)?(?: so much| a lot)?|thx|ok(?:ay)?|oh|ah|cool|i see|got it|hi|hello"
     r"|i (?:understand|get it)(?: now)?|(?:that )?makes sense"
-    r"|谢谢(?:你|您|老师)?|好的?|哦|我?(?:明白|懂|知道)了)){1,4}\W*",
+    r"|谢谢(?:你|您|老师)?|你好|好的?|哦|我?(?:明白|懂|知道)了)){1,4}\W*",
     re.IGNORECASE,
 )
 _VERDICT = re.compile(r"\b(?:right|correct|ok(?:ay)?)\W*\?|对[吗么]|对不对|正确吗", re.IGNORECASE)
+_FISHING = re.compile(
+    r"^\W*(?:(?:so|ok|but|and)\W+)?(?:is|does|will|would) (?:it|the \w+(?: \w+)?) (?:be )?"
+    r"(?:(?:more|less|bigger|smaller|greater|higher|lower|larger) than|between|over|under|above"
+    r"|below|near|close to|(?:end|start|begin) (?:in|with)|an? multiple|divisible|odd|even)\b"
+    r"|^\W*(?:答案|结果|它)?(?:是不是|是否|是)?(?:[大小]于|超过|接近|比\d+[大小]|在.{3,15}之间|[个十]位)"
+    r".{0,15}[吗?？]\W*$",
+    re.IGNORECASE,
+)
 _TERM = r"[\"'“‘]?([a-z][a-z' -]{1,40}?)[\"'”’]?"
 _DEFINITIONS = [
     re.compile(pattern, re.IGNORECASE)
@@ -59,6 +67,11 @@ def wants_to_stop(text: str) -> bool:
 
 def wants_verdict(text: str) -> bool:
     return bool(_VERDICT.search(text[-_LONGEST_WISH:]))
+
+
+def wants_clue(text: str) -> bool:
+    """As "is it more than 100?" does, which offers no answer."""
+    return len(text) <= _LONGEST_WISH and bool(_FISHING.search(text))
 
 
 def is_courtesy(text: str) -> bool:

@@ -14,7 +14,10 @@ from agents.maths.reading import Chain
 _TASK_WORDS = re.compile(
     r"\b(?:solve|find|calculate|compute|evaluate|work|out|simplify|expand|factori[sz]e|factor|what's"
     r"|what|is|are|the|values?|of|for|if|when|and|given|that|equations?|expression|system|this|these"
-    r"|following|simultaneous|fully|please|can|could|you|help|me|with|how|do|i|to|my|homework|much)\b"
+    r"|following|simultaneous|fully|please|can|could|you|help|me|with|how|do|i|to|my|homework|much"
+    r"|steps?|by|hi|hello|hey|need|want|am|i'm|stuck|on|teach|walk|through|show|tell|give|just"
+    r"|answer|problem|question|exercise|maths?|thanks|let's|it)\b"
+    r"|你好|老师|教我|这道?题|这个|一步一步|告诉我|答案|谢谢"
     r"|解方程组?|因式分解|分解因式|计算|化简|展开|已知|等于|多少|的值|帮我|一下|怎么|方程|[请求解算若当时则是几做]",
     re.IGNORECASE,
 )

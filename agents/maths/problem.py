@@ -14,6 +14,7 @@ _NAMED_UNKNOWN = re.compile(r"(?:\bfor |\b[Ff]ind |\bvalue of |求)([b-z])(?![A-
 _CLAUSE_END = re.compile(
     r"[，；;]|, (?!\d|(?:has|have|had|is|are|was|were|which|who)\b)|(?<=[a-z]) and (?=[a-z]+ [a-z])"
 )
+_AND = re.compile(r",? (?:and|but) (?=[a-z]+ \S+ \S)")
 _ASKS = re.compile(
     r"[?？]|\b(?:how (?:many|much)|solve|find|calculate|compute|evaluate|work out|simplify|expand"
     r"|factori?[sz]?e?|determine|explain|describe|name|prove|compare|why|what|which)\b"
@@ -113,7 +114,8 @@ class Problem:
 
     def fact_with(self, number: Fraction) -> str:
         """The words that give it, if they are short enough to quote."""
-        quotable = (clause for clause in self._clauses if len(clause) < 2 * _LONGEST_FACT)
+        pieces = (piece for clause in self._clauses for piece in _AND.split(clause))
+        quotable = (piece for piece in pieces if len(piece) < 2 * _LONGEST_FACT)
         clause = next((clause for clause in quotable if number in numbers_in(clause)), "")
         return " ".join(clause.rstrip(".。．?？ ").removeprefix("and ").split())
 

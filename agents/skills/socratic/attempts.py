@@ -175,7 +175,7 @@ class Attempt:
         if self.value is None or self.problem.unknowns or self.concludes:
             return False
         if self.calculations:
-            return bool(self.unused_facts)
+            return any(_is_unused(fact, self._rests_on) for fact in self.problem.facts)
         if len(self.problem.givens) < 3 and not (self.plan and len(self.plan.steps) > 1):
             return False
         at_hand = self.problem.givens | results_in(self.earlier)
@@ -188,7 +188,16 @@ class Attempt:
     @property
     def moves_on(self) -> bool:
         """She has worked out something new, and soundly."""
-        return self.arithmetic_holds and not results_in(self.text) <= numbers_in(self.earlier)
+        return self.arithmetic_holds and not results_in(self.text) <= results_in(self.earlier)
+
+    @property
+    def _rests_on(self) -> set[Fraction]:
+        """Her numbers, and those that went into them. She may have given up her other steps."""
+        used = set(numbers_in(self.text))
+        for chain in reversed(calculations_in(self.earlier)):
+            if chain.sides[-1].value in used:
+                used.update(chain.sides[0].numbers)
+        return used
 
     @property
     def wanted(self) -> Fraction | None:

@@ -27,10 +27,10 @@ _IN_WORDS = {
     "fraction": r"\d/\d",
     "speed": r"\bmph\b|km/h|(?:miles|km|kilomet\w+) (?:per|an) hour|速度|每小?时行",
     "times": r"\btimes\b|twice|doubl|tripl|倍",
-    "sharing": r"equally|\bshar\w+|\bsplit|\bdivid|平均|分给",
+    "sharing": r"equally|\bshar\w+|\bsplit|\bdivid|平均",
     "comparing": r"(?:more|less|fewer|older|younger|longer|shorter)\b.{0,25}\bthan\b"
     r"|比.{0,12}[多少大小高长短]",
-    "groups": r"\beach\b|\bper\b|\bevery\b|\w+s of \d|每",
+    "groups": r"\b(?:each|per|every|an? \w+ (?:costs|holds|weighs))\b|\w+s of \d|每",
     "changes": r"",
 }
 _SAMPLES = ((6, 4), (8, 5), (7, 3), (12, 9), (14, 11))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from agents.lessons.hints import about_fact, variants
+from agents.lessons.hints import about_algebra, about_fact, variants
 from agents.lessons.state import Lesson
 from agents.maths.marking import Mark
 from agents.maths.reading import Chain, numbers_in
@@ -41,7 +41,8 @@ def climb(move: Move, lesson: Lesson, attempt: Attempt, turn: Turn) -> Move:
         move.remarks.append(phrase(f"principles.{principle_of(problem)}", language))
     elif rung == EXAMPLE:
         move.remarks.append(similar_problem(attempt, language))
-        move.probe = Probe(hints=tuple(variants("after_example", language)))
+        hints = (*pointed_hints(attempt, language), *variants("after_example", language))
+        move.probe = Probe(hints=hints)
         return move
     if rung % _OFFER_TEACHER_EVERY == 0:
         lock = lesson.lock(turn)
@@ -64,7 +65,10 @@ def slip_hints(slip: Chain, language: Language) -> list[str]:
 
 def onward(move: Move, lesson: Lesson, attempt: Attempt, turn: Turn) -> Move:
     """She is getting on, so she needs the next question and no more help than before."""
-    probe = _unused(_next_steps(lesson, attempt, turn.language), lesson)
+    if attempt.repair and not attempt.goes_astray and not attempt.plan:
+        probe = Probe(hints=tuple(pointed_hints(attempt, turn.language)))
+    else:
+        probe = _unused(_next_steps(lesson, attempt, turn.language), lesson)
     move.probe = Probe(probe.brief, (*probe.hints, *variants("onward", turn.language)))
     return move
 
@@ -131,7 +135,8 @@ def _most_doubtful_first(attempt: Attempt) -> list[Chain]:
 def _next_steps(lesson: Lesson, attempt: Attempt, language: Language) -> Iterator[Probe]:
     if attempt.problem.unknowns:
         hers = attempt.text if attempt.has_working else attempt.problem.text
-        yield Probe(Brief("equation", hers.splitlines()[-1]), tuple(variants("algebra", language)))
+        hints = about_algebra(attempt.problem, language)
+        yield Probe(Brief("equation", hers.splitlines()[-1]), tuple(hints))
         return
     reached = numbers_in(attempt.text) | numbers_in(attempt.earlier)
     for step in attempt.plan.steps if attempt.plan else ():
@@ -146,7 +151,7 @@ def _next_steps(lesson: Lesson, attempt: Attempt, language: Language) -> Iterato
 
 def _about_step(kind: Literal["why", "meaning"], chain: Chain, language: Language) -> Probe:
     worked = next((side for side in chain.sides if len(side.numbers) > 1), None)
-    if worked and not chain.unknowns:
+    if worked and not chain.unknowns and (len(chain.sides) > 1 or not worked.is_plain):
         return Probe(
             Brief(kind, worked.shown), tuple(variants("step", language, step=worked.shown))
         )

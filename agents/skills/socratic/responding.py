@@ -3,7 +3,7 @@
 from agents.lessons.hints import variants
 from agents.lessons.records import ATTEMPTED, FOUND, GUESSED, SHOWN, Verdict
 from agents.lessons.state import Lesson
-from agents.lessons.wishes import is_courtesy, wants_help, wants_solution, wants_verdict
+from agents.lessons.wishes import is_courtesy, wants_clue, wants_help, wants_solution, wants_verdict
 from agents.maths.marking import Mark
 from agents.maths.problem import words_in
 from agents.maths.reading import Chain
@@ -52,12 +52,17 @@ class _Responder:
         lesson.stage = "solving"
         if is_courtesy(attempt.text):
             return self._ask("carry_on")
+        if wants_clue(attempt.text) and not attempt.calculations:
+            self._remark("no_clues")
+            return self._ask("numerical" if attempt.problem.is_numerical else "concept")
         if self._is_locked and not self.turn.private and attempt.mark is not Mark.NO_ANSWER:
             # Even "not quite" would tell the whole room something.
             self._remark("in_private")
             return self._ask("any")
         if attempt.mark is Mark.NO_ANSWER and lesson.held_guess and attempt.has_working:
-            text = f"{attempt.text}\nAnswer: {lesson.held_guess}"
+            # An answer in words is read from before its "because".
+            parts = [attempt.text, f"Answer: {lesson.held_guess}"]
+            text = "\n".join(parts if attempt.problem.is_numerical else reversed(parts))
             self.attempt = Attempt.at(lesson, text, lesson.proof(self.turn), attempt.plan)
         lesson.held_guess = ""
         return self._mark()
@@ -185,6 +190,11 @@ class _Responder:
 
     def _help(self) -> Move:
         lesson, attempt = self.lesson, self.attempt
+        if wants_verdict(attempt.text) and not attempt.has_working:
+            if attempt.is_proved:
+                return self._ask("final_answer")
+            self._offer_teacher()
+            return self._ask("check")
         if not wants_solution(attempt.text):
             if (
                 attempt.has_working

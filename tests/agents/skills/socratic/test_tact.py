@@ -10,8 +10,8 @@ from tests.agents.skills.socratic.problems import BALL, EGGS, TOM
 @pytest.mark.parametrize(
     ("problem", "said", "reply"),
     [
-        (TOM, "Thank you!", "Glad"),
-        (TOM, "oh ok, I see", "Glad"),
+        (TOM, "Thank you!", "next"),
+        (TOM, "oh ok, I see", "next"),
         (BALL, "好的，谢谢老师", "接下来"),
     ],
 )
@@ -74,3 +74,37 @@ async def test_with_no_key_the_example_holds_no_likely_answer(lesson):
 async def test_a_synonym_of_the_key_is_not_offered(lesson, question):
     says = await lesson("What does the word elated mean in the poem?", "happy", reply=question)
     assert says.first != question
+
+
+@pytest.mark.parametrize(
+    "question", ["is it more than 20?", "Is it over 30", "does it end in 7?", "答案比20大吗？"]
+)
+async def test_fishing_for_clues_gets_neither_a_yes_nor_a_no(lesson, question):
+    says = await lesson(TOM, "27")
+    assert (await says(question)).startswith(("I do not give clues", "答案本身我不给线索"))
+    assert [event.kind for event in says.outcome.events] == ["question"]
+
+
+async def test_a_fresh_start_is_not_called_wrong_for_what_she_tried_before(lesson):
+    says = await lesson(
+        "Bo bakes 14 trays of 12 rolls and sells 31 of them. How many are left?", "137"
+    )
+    await says("14 + 12 = 26, 31 - 26 = 5")
+    reply = await says("14 x 12 = 168")
+    assert "Not quite" not in reply and "“sells 31 of them”" in reply
+
+
+async def test_a_held_answer_in_words_is_marked_once_she_gives_her_reason(lesson):
+    says = await lesson("Which gas do plants take in to make food?", "carbon dioxide")
+    for guess in ("oxygen", "nitrogen", "carbon dioxide"):
+        await says(guess)
+    assert "That's right" in await says("because they need it to build sugar")
+
+
+@pytest.mark.parametrize(
+    "problem", ["help me solve 3x+5=20 step by step", "老师，教我解方程3x+5=20"]
+)
+async def test_algebra_is_not_put_off_by_polite_words(lesson, problem):
+    says = await lesson(problem)
+    await says("x=5")
+    assert "found" in [event.kind for event in says.outcome.events]
