@@ -61,6 +61,11 @@ class Intake:
         self.draft = catalogue.write_draft(self.database, self.class_id, self.name, stamp, contents)
 
 
+def read_sources(name: str, data: bytes) -> list[Source]:
+    """A file's passages as the library would cite them, for use without shelving it."""
+    return list(_sources(name, _sections(name, data)))
+
+
 def _sections(name: str, data: bytes) -> Iterator[Section]:
     if is_table(name):
         rows = read_table(name, data, optional=_GLOSSARY_COLUMNS)
