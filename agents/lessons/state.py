@@ -5,12 +5,13 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, Field
 
 from agents.conversation import Memory
-from agents.lessons.records import FOUND as FOUND
-from agents.lessons.records import GUESSED as GUESSED
 from agents.maths.keys import Key, read_key
 from agents.maths.problem import read_problem
 from agents.outcome import Source
 from agents.turn import Lock, Turn
+
+# Bare guesses that get a verdict.
+FREE_GUESSES = 2
 
 _KEPT_MESSAGES = 6
 _KEPT_CHARACTERS = 1500

@@ -2,7 +2,7 @@
 
 from agents.lessons.hints import variants
 from agents.lessons.records import ATTEMPTED, FOUND, GUESSED, SHOWN, Verdict
-from agents.lessons.state import Lesson
+from agents.lessons.state import FREE_GUESSES, Lesson
 from agents.lessons.wishes import is_courtesy, wants_clue, wants_help, wants_solution, wants_verdict
 from agents.maths.marking import Mark
 from agents.maths.problem import words_in
@@ -17,7 +17,6 @@ from agents.skills.socratic.plans import sound_plan
 from agents.turn import Turn
 from prompts import phrase
 
-FREE_GUESSES = 2
 # Before a solution is shown, and before a lesson with no key asks her to sum up.
 REAL_ATTEMPTS = 2
 _LAST_WALK_THROUGH = 5

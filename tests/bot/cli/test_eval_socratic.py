@@ -40,6 +40,8 @@ def test_steps_counts_exact_matches(run):
     row = {**TOM, "solution": "3 x 9 = 27", "student_steps": ["He has 3 bags.", "3 + 9 = 12"]}
     figures = run("steps", [{**row, "first_wrong_step": step} for step in (0, 1)])
     assert (figures["with_solution_named"], figures["with_solution_exact"]) == (2, 1)
+    assert (figures["with_key_named"], figures["with_key_exact"]) == (2, 1)
+    assert figures["with_false_key_repaired"] == 0
 
 
 def test_recorded_turns_count_replacements_and_are_not_run_twice(run, model):
