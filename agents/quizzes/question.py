@@ -41,3 +41,16 @@ class Question:
         order = chance.sample(range(len(self.options)), len(self.options))
         options = tuple(self.options[place] for place in order)
         return replace(self, options=options, answer=order.index(self.answer))
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """One without options. `answers` are those that came with it, if any."""
+
+    stem: str
+    answers: tuple[str, ...]
+    source: Source
+
+    @property
+    def language(self) -> Language:
+        return detect_language(self.stem)
