@@ -7,7 +7,7 @@ exemplar. So the server reads the exemplar and the context once, and caches them
 import re
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Literal
+from typing import Literal, get_args
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
@@ -20,6 +20,7 @@ from model.serving.client import ChatModel
 from prompts import Language, render
 
 Step = Literal["question", "rationale", "distractors"]
+STEPS: tuple[Step, ...] = get_args(Step)
 # Beyond the length of what a reply should restate. A small model would list options for ever.
 _SPARE_TOKENS, _MOST_TOKENS = 12, 120
 _LONGEST_REPLY = 1000
@@ -42,7 +43,7 @@ class Chain:
     context: str
     answer: str
     exemplar: Exemplar | None
-    steps: tuple[Step, ...] = ("question", "rationale", "distractors")
+    steps: tuple[Step, ...] = STEPS
     # A picture's address, as data.
     image: str | None = None
     _settled: list[BaseMessage] = field(default_factory=list, init=False)

@@ -6,7 +6,7 @@ They are made one at a time: all share one long prompt, which each slot of a ser
 import asyncio
 from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from agents.outcome import Source
@@ -14,15 +14,19 @@ from agents.quizzes.checks import Fault
 from agents.quizzes.dealing import Draft, checked
 from agents.quizzes.facts.building import Built, build_forms
 from agents.quizzes.facts.demonstrations import choose, written_for_meno
-from agents.quizzes.facts.forms import Operation, Relation, within
-from agents.quizzes.facts.plain import Plain
+from agents.quizzes.facts.forms import Operation
 from agents.quizzes.facts.table import FactTable
-from agents.quizzes.facts.wording import Wording, is_faithful, keeps_the_key
+from agents.quizzes.facts.wording import (
+    Wording,
+    by_rule,
+    is_faithful,
+    keeps_the_key,
+    language_of_form,
+)
 from agents.quizzes.options import holds
 from agents.quizzes.question import OpenQuestion, Question
 from agents.turn import Toolkit
 from prompts import Language, phrase
-from prompts.language import HAN
 from prompts.markup import unescape
 
 # A count is in no cell, and a name's length is what it is.
@@ -41,7 +45,8 @@ class _Writer:
     toolkit: Toolkit
     _wordings: dict[Language, Wording] = field(default_factory=dict)
 
-    async def words_for(self, form: Operation, language: Language) -> str:
+    async def words_for(self, form: Operation) -> str:
+        language = language_of_form(form)
         if not await self.toolkit.model.writes(language):
             return ""
         if language not in self._wordings:
@@ -57,10 +62,9 @@ async def questions_from_forms(
     """One for each, in order. They have no options: only its own facts could show one wrong."""
     writer = _Writer(toolkit)
     for given in forms:
-        language = _language_of(given.form)
-        stem = await writer.words_for(given.form, language)
-        if not is_faithful(stem, given.form, given.answers, language):
-            stem = Plain(language).question(given.form)
+        stem = await writer.words_for(given.form)
+        if not is_faithful(stem, given.form, given.answers):
+            stem = by_rule(given.form)
         yield OpenQuestion(stem, given.answers, given.source)
 
 
@@ -79,17 +83,14 @@ async def questions_from_table(
 
     async def draft(built: Built) -> Question | None:
         nonlocal spent
-        language = _language_of(built.form)
-        question = _as_question(built, table.name, language)
+        question = _as_question(built, table.name)
         if any(_is_on_the_same_facts(question, earlier) for earlier in avoid):
             return None
         spent += 1
-        stem = await writer.words_for(built.form, language) if spent <= count else ""
+        stem = await writer.words_for(built.form) if spent <= count else ""
         options = question.options
-        if is_faithful(stem, built.form, options, language) and keeps_the_key(
-            stem, built.form, language
-        ):
-            return Question(stem, options, 0, question.rationale, question.source)
+        if is_faithful(stem, built.form, options) and keeps_the_key(stem, built.form):
+            return replace(question, stem=stem)
         return question
 
     async def next_draft() -> Draft | None:
@@ -102,18 +103,13 @@ async def questions_from_table(
             yield question
 
 
-def _as_question(built: Built, name: str, language: Language) -> Question:
+def _as_question(built: Built, name: str) -> Question:
+    language = language_of_form(built.form)
     facts = " ".join(unescape(phrase("forms.fact", language, **vars(fact))) for fact in built.facts)
     rows = "; ".join(dict.fromkeys(fact.locator for fact in built.facts))
-    stem = Plain(language).question(built.form)
+    stem = by_rule(built.form)
     return Question(stem, (built.key, *built.distractors), 0, facts, Source(name, rows, facts))
 
 
 def _is_on_the_same_facts(question: Question, earlier: Question) -> bool:
     return question.source == earlier.source and holds(earlier.key, question.key)
-
-
-def _language_of(form: Operation) -> Language:
-    """That of its relations, since an English table may list Chinese words."""
-    relations = (part.name for part in within(form) if isinstance(part, Relation))
-    return "zh" if any(map(HAN.search, relations)) else "en"

@@ -20,6 +20,7 @@ from agents.tools.terms import units
 from model.errors import ModelError
 from model.serving.client import ChatModel
 from prompts import Language, render
+from prompts.language import HAN
 
 _TOKENS_A_STEP = 45
 # A question must have the words of each of its operators, and those of no other.
@@ -82,12 +83,22 @@ class Wording:
         return HumanMessage(_numbered(list(map(written, self._steps(form)))))
 
 
-def is_faithful(question: str, form: Operation, answers: Sequence[str], language: Language) -> bool:
+def language_of_form(form: Operation) -> Language:
+    """That of its relations, since an English table may list Chinese words."""
+    relations = (part.name for part in within(form) if isinstance(part, Relation))
+    return "zh" if any(map(HAN.search, relations)) else "en"
+
+
+def by_rule(form: Operation) -> str:
+    return Plain(language_of_form(form)).question(form)
+
+
+def is_faithful(question: str, form: Operation, answers: Sequence[str]) -> bool:
     """It names the form's entities, has its operators, and adds no figure, denial or answer."""
     parts = list(within(form))
     entities = [part.name for part in parts if isinstance(part, Entity)]
     used = {part.operator for part in parts if isinstance(part, Operation)}
-    plain = Plain(language).question(form)
+    plain = by_rule(form)
     return (
         question.endswith(("?", "？"))
         and len(re.findall("[?？]", question)) <= len(re.findall("[?？]", plain))
@@ -106,9 +117,9 @@ def is_faithful(question: str, form: Operation, answers: Sequence[str], language
     )
 
 
-def keeps_the_key(question: str, form: Operation, language: Language) -> bool:
+def keeps_the_key(question: str, form: Operation) -> bool:
     """For a computed key, also: its relations, the same way round, and no words of its own."""
-    plain = Plain(language).question(form)
+    plain = by_rule(form)
     relations = [part.name for part in within(form) if isinstance(part, Relation)]
     entities = [part.name for part in within(form) if isinstance(part, Entity)]
     # "France is the capital of what?" has the very words of "What is the capital of France?"
