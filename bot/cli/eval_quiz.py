@@ -69,9 +69,7 @@ def quiz(
 
 @app.command(epilog="Example: meno eval kbqg grailqa/dev_sample.jsonl.gz --limit 40")
 def kbqg(
-    file: Annotated[
-        Path, typer.Argument(help="Rows with `question`, and `logical_form` or `path`.")
-    ],
+    file: Annotated[Path, typer.Argument(help="Rows with `question` and a form or a path.")],
     arms: Annotated[
         str, typer.Option(help="Of the three that are the default.")
     ] = "kqg_cot_plus,standard,random_demonstrations",

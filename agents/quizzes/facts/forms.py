@@ -125,7 +125,10 @@ def growth(form: Form) -> list[Operation]:
     """Its subgraphs, from the first hop to the whole. A list of names is no hop."""
     if not isinstance(form, Operation) or form.operator == "ONE_OF":
         return []
-    return [*max(map(growth, form.parts), key=len), form]
+    inner = max(map(growth, form.parts), key=len)
+    # Nor is saying what kind of thing a hop has reached.
+    names_a_kind = form.operator == "AND" and not all(map(growth, form.parts))
+    return [*(inner[:-1] if names_a_kind else inner), form]
 
 
 def within(form: Form) -> Iterator[Form]:
@@ -164,7 +167,7 @@ def _things(tree: _Tree, names: Mapping[str, str]) -> Form:
 def _relation(tree: _Tree) -> Relation:
     match tree:
         case str():
-            return Relation(_spaced(tree.rpartition(".")[2]))
+            return Relation(_spaced(tree.rpartition(".")[2].removesuffix("_s")))
         case ["R", inner]:
             return Relation(_relation(inner).name, is_forward=True)
         case ["JOIN", one, other]:

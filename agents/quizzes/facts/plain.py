@@ -14,7 +14,7 @@ _A_VERB = re.compile(
     r"| (?:in|by|of|to|on|at|for|from|with)$|^(?:位于|属于|生于|写了|发明|发现|流入)"
 )
 _NEEDS_IS = re.compile(r"(?!(?:is|was|has) |\w+s ).* (?:in|by|of|to|on|at|for|from|with)$")
-_SINGULAR = re.compile(r"^(?:has|is|was)\b")
+_SINGULAR = re.compile(r"^(?:has|is|was)\b|(?<= as )its\b")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ class Plain:
 
     def _asking(self, name: str, things: _Things) -> str:
         if name == "which" and not things.conditions:
-            return self._say("what_is", name=things.name or things.among or things.kind)
+            kind = things.kind if things.name else ""
+            return self._say("what_is", kind=kind, name=things.name or things.among or things.kind)
         return self._say(name, **self._values(things))
 
     def _values(self, things: _Things) -> dict[str, object]:
@@ -111,4 +112,4 @@ def _as_verb(relation: str) -> str:
 
 
 def _in_the_plural(verb: re.Match[str]) -> str:
-    return {"has": "have", "is": "are", "was": "were"}[verb[0]]
+    return {"has": "have", "is": "are", "was": "were", "its": "their"}[verb[0]]
