@@ -109,7 +109,7 @@ def _details(request: Request, assignment: Assignment) -> Reply:
 
 def _working(set_problem: SetProblem) -> str:
     """The teacher's, or else algebra's if that reaches her key."""
-    if set_problem.working:
+    if set_problem.working and set_problem.working_for == set_problem.answer:
         return set_problem.working
     problem = read_problem(set_problem.problem)
     solution = solve(problem)

@@ -34,7 +34,7 @@ _FOR_PUPILS = (
     _Switch("talk", "psychology", "psychology|support|聊聊"),
 )
 _FOR_THE_CLASS = (
-    _Switch("digest", "morning_digest", "morning digest|晨报|简报"),
+    _Switch("digest", "morning_digest", "morning digest|学情|晨报|简报"),
     _Switch("training", "shares_data", "training data|训练数据|训练"),
 )
 _ALL = (*_FOR_PUPILS, *_FOR_THE_CLASS)
@@ -51,11 +51,20 @@ _WISH = re.compile(
 )
 
 
-def switches_for(person: Person, room: SchoolClass | None, settings: Settings) -> Switches:
-    """What every one of her classes allows, so that joining a second lifts nothing.
+def allowed_for(
+    tx: Connection, person: Person, room: SchoolClass | None, settings: Settings
+) -> Switches:
+    """What all her classes allow. Someone in none may be any pupil, so every class binds her.
 
     A teacher is free of them, except where her pupils read what she is told.
     """
+    hers = [] if person.is_teacher else person.attends or people.all_classes(tx)
+    binding = [*hers, *([room] if room else [])]
+    off = {name: False for school_class in binding for name in school_class.switched_off}
+    return replace(Switches.all_on(), **{"web_search": settings.web_search, **off})
+
+
+def switches_for(person: Person, room: SchoolClass | None, settings: Settings) -> Switches:
     binding = [*([] if person.is_teacher else person.attends), *([room] if room else [])]
     off = {name: False for school_class in binding for name in school_class.switched_off}
     return replace(Switches.all_on(), **{"web_search": settings.web_search, **off})

@@ -68,7 +68,7 @@ class _Book:
                     each.pupil.id,
                     title,
                     kind,
-                    self._on_the_wall(due and due.timestamp()),
+                    self._on_the_wall(assignment.due_at if due else None),
                     self._say(each.state),
                     _as_cell(each.score),
                     _as_cell(each.out_of),

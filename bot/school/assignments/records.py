@@ -52,6 +52,7 @@ class SetProblem:
     problem: str
     answer: str
     working: str
+    working_for: str
     opens_at: float
 
     @property

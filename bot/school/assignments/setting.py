@@ -193,12 +193,17 @@ def _set_problems(
     tx.execute(
         insert(set_problems).values(**shared, opens_at=assignment.due_at),
         [
-            {"place": place, "problem": problem, **sheet[problem]._asdict()}
+            {"place": place, "problem": problem, "answer": sheet[problem].answer}
+            | _working(sheet[problem])
             for place, problem in enumerate(fresh, start=1)
         ],
     )
     entries = list(map(entry, problems_in(tx, assignment)))
     return [*messages, *announce(tx, request, assignment, entries)]
+
+
+def _working(key: Keyed) -> dict[str, str]:
+    return {"working": key.working, "working_for": key.answer}
 
 
 def _entry(request: Request, keys: Mapping[str, str], problem: SetProblem) -> str:
@@ -209,8 +214,8 @@ def _entry(request: Request, keys: Mapping[str, str], problem: SetProblem) -> st
 def _mend(
     tx: Connection, request: Request, problem: SetProblem, key: Keyed, entry: str
 ) -> list[Outgoing]:
-    if key.working or key.answer != problem.answer:
-        tx.execute(update(set_problems).filter_by(id=problem.id).values(working=key.working))
+    if key.working:
+        tx.execute(update(set_problems).filter_by(id=problem.id).values(_working(key)))
     remarking = change_key(tx, problem.id, key.answer)
     if remarking is None:
         return []

@@ -48,6 +48,8 @@ set_problems = Table(
     Column("problem", Text, nullable=False),
     Column("answer", Text, nullable=False),
     Column("working", Text, nullable=False, default=""),
+    # The key that the working leads to. It is not shown beside a corrected one.
+    Column("working_for", Text, nullable=False, default=""),
     # The due time, unless the teacher has unlocked this one sooner.
     Column("opens_at", Double, nullable=False, index=True),
     Index(None, "class_id", "opens_at"),

@@ -70,7 +70,7 @@ class TestOnEitherDatabase:
 
     async def test_a_corrected_key_marks_the_work_again_and_can_be_undone(self, school, clock):
         li, mei, bo, kit = await school.with_class(pupils=("mei", "bo", "kit"))
-        await li.says(f"/assign due Friday 17:00\n{TOM}\nAnswer: 12")
+        await li.says(f"/assign due Friday 17:00\n{TOM}\nAnswer: 12\nWorking: Add them.")
         await answers(mei, "1.1", "3 x 9 = 27")
         await answers(bo, "1.1", "3 + 9 = 12")
         await answers(kit, "1.1", "9 - 3 = 6")
@@ -89,7 +89,10 @@ class TestOnEitherDatabase:
         assert not any("27" in each.reply.text for each in remarking.notices())
         assert "Done: mei 1/1\nStarted: bo, kit" in await li.says("/status")
 
+        assert "Add them" not in await kit.says("/homework 1")
+
         await school.database.write(change_key, 1, remarking.old_answer)
+        assert "Add them" in await kit.says("/homework 1")
         assert await school.database.read(verdicts) == before
         assert "Done: bo 1/1" in await li.says("/status")
 
