@@ -569,6 +569,7 @@ def upgrade() -> None:
         sa.Column("problem", sa.Text(), nullable=False),
         sa.Column("answer", sa.Text(), nullable=False),
         sa.Column("working", sa.Text(), nullable=False),
+        sa.Column("working_for", sa.Text(), nullable=False),
         sa.Column("opens_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
             ["assignment_id"],
