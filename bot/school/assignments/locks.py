@@ -3,14 +3,15 @@
 import time
 from collections import Counter
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from agents.lessons.records import FOUND, GUESSED
+from agents.lessons.state import FREE_GUESSES
 from agents.turn import Lock
 from bot.school.assignments.records import KEY_KEPT_SECONDS
 from bot.school.people import Person, SchoolClass
 from bot.store.tables.assignments import set_problems
-from bot.store.tables.school import learning_events
+from bot.store.tables.school import learning_events, people
 
 # Every turn is checked against each lock. `/assign` holds a class to the first limit.
 MOST_LOCKED = 200
@@ -60,8 +61,23 @@ def locks_for(tx: Connection, person: Person, room: SchoolClass | None = None) -
             locked=row.opens_at > now,
             # Many pupils may share one API account, and what one has found the others have not.
             found=row.class_id in hers and not room and progress[FOUND, str(row.id)] > 0,
-            bare_guesses=progress[GUESSED, str(row.id)],
+            bare_guesses=FREE_GUESSES
+            if person.id > (row.free_guesses_up_to or person.id)
+            else progress[GUESSED, str(row.id)],
             hers=row.class_id in hers,
         )
         for row in sorted(rows, key=lambda row: row.id)
     ]
+
+
+def end_free_guesses(tx: Connection, leaving: Person) -> None:
+    """She could come back as someone new, and nothing of hers may be kept to know her by.
+
+    So on the problems that she guessed at, whoever comes later shows working from the start.
+    """
+    hers = select(learning_events.c.about).filter_by(person_id=leaving.id, kind=GUESSED)
+    guessed = [int(about) for about in tx.scalars(hers) if about]
+    newest = select(func.max(people.c.id)).scalar_subquery()
+    tx.execute(
+        update(set_problems).where(set_problems.c.id.in_(guessed)).values(free_guesses_up_to=newest)
+    )

@@ -54,6 +54,7 @@ class SetProblem:
     working: str
     working_for: str
     opens_at: float
+    free_guesses_up_to: int | None
 
     @property
     def label(self) -> str:

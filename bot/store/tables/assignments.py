@@ -52,6 +52,8 @@ set_problems = Table(
     Column("working_for", Text, nullable=False, default=""),
     # The due time, unless the teacher has unlocked this one sooner.
     Column("opens_at", Double, nullable=False, index=True),
+    # The newest person's id when someone who had guessed at it was last forgotten.
+    Column("free_guesses_up_to", RowId),
     Index(None, "class_id", "opens_at"),
     # Events name a problem by its id.
     sqlite_autoincrement=True,
