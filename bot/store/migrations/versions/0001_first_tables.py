@@ -571,6 +571,7 @@ def upgrade() -> None:
         sa.Column("working", sa.Text(), nullable=False),
         sa.Column("working_for", sa.Text(), nullable=False),
         sa.Column("opens_at", sa.Double(), nullable=False),
+        sa.Column("free_guesses_up_to", RowId, nullable=True),
         sa.ForeignKeyConstraint(
             ["assignment_id"],
             ["assignments.id"],
