@@ -3,13 +3,14 @@
 import asyncio
 import math
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, starmap, zip_longest
 from pathlib import Path
 from random import Random
 from typing import NoReturn
 
+from pydantic import ValidationError
 from tqdm import tqdm
 
 from agents.examples.material import SEEDS, Material, read_material
@@ -21,8 +22,10 @@ from agents.tools.web import WebSearch
 from agents.turn import Toolkit
 from model.data.held_out import OVERLAPS, HeldOut
 from model.data.jsonl import refuse_to_overwrite, write_rows
+from model.data.personal import Scrubber
 from model.data.report import Report
 from model.data.rows import ChatRow
+from model.data.texts import with_texts
 from model.errors import MenoError, ModelError
 from model.serving.client import ChatModel
 from model.serving.encoders import Embedder, Reranker
@@ -43,6 +46,7 @@ async def build(
     mix: Mapping[str, float] = DEFAULT_MIX,
     languages: Collection[Language] = LANGUAGES,
     held_out: Sequence[Path] = (),
+    names: Iterable[str] = (),
     seed: int = 0,
 ) -> Report:
     """With no sources, from the seed set.
@@ -59,7 +63,7 @@ async def build(
         model=Scribe(in_turn(), None), embedder=embedder, reranker=reranker, web=_NoWeb()
     )
     with tqdm(total=count, unit=" examples", disable=None, leave=False) as progress:
-        maker = _Maker(toolkit, drafter, seed, report, progress)
+        maker = _Maker(toolkit, drafter, Scrubber(names), seed, report, progress)
         examples = await maker.in_proportion(material, mix, count)
     if not examples:
         raise MenoError(
@@ -119,6 +123,7 @@ class _Part:
 class _Maker:
     toolkit: Toolkit
     drafter: ChatModel | None
+    scrubber: Scrubber
     seed: int
     report: Report
     progress: "tqdm[NoReturn]"
@@ -181,10 +186,13 @@ class _Maker:
     async def _make(self, supplier: Supplier, row: Material) -> list[ChatRow]:
         chance = Random(f"{self.seed} {supplier.make.__name__} {row.texts}")
         shop = Workshop(self.toolkit, self.drafter, chance, self.report.dropped)
+        fields = with_texts(row.fields, self.scrubber.for_dialogue(row.texts))
         examples = []
         try:
-            async for example in supplier.make(supplier.takes.model_validate(row.fields), shop):
+            async for example in supplier.make(supplier.takes.model_validate(fields), shop):
                 examples.append(example.model_copy(update={"skill": supplier.skill}))
+        except ValidationError:
+            self.report.dropped["too long without its personal details"] += 1
         except ModelError:
             reason = "the model's draft is unusable" if self.drafter else "needs --draft"
             self.report.dropped[reason] += 1

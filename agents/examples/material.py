@@ -1,6 +1,6 @@
 """The rows that examples are made from, each offered to the suppliers that can use it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from pydantic import BaseModel, JsonValue, RootModel, ValidationError
 from agents.examples.workshop import Supplier
 from model.data.jsonl import first_problem, parse_row, read_lines, read_rows
 from model.data.report import Report
+from model.data.texts import texts_in
 from model.errors import MenoError
 
 SEEDS = Path(__file__).with_name("seeds")
@@ -29,7 +30,7 @@ class Material:
 
     @cached_property
     def texts(self) -> list[str]:
-        return list(_texts_in(self.fields))
+        return list(texts_in(self.fields))
 
 
 def read_material(path: Path, suppliers: Sequence[Supplier], report: Report) -> list[Material]:
@@ -75,11 +76,3 @@ def _passages_beside(path: Path) -> dict[str, str]:
         if (beside := path.with_name(name)).exists():
             return {str(row.id): row.text for row in read_rows(beside, _Passage)}
     raise MenoError(f'{path} has a "passage_id". Put passages.jsonl ("id", "text") beside it.')
-
-
-def _texts_in(value: JsonValue) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _texts_in(part)

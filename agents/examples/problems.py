@@ -105,8 +105,8 @@ class SolvedProblem(BaseModel):
 
     @property
     def written_out(self) -> str | None:
-        """The working and its answer. The result of a calculation is never given bare."""
-        if self.is_numerical and not self.steps:
+        """The working and its answer. None for a calculation whose working does not reach it."""
+        if self.is_numerical and not numbers_in(self.answer) <= numbers_in(" ".join(self.steps)):
             return None
         answer = unescape(phrase("examples.answer", self.language, answer=self.answer))
         return "\n".join([*self.steps, answer])

@@ -22,6 +22,7 @@ from agents.skills.socratic.vetting import is_sound
 from agents.text import split_sentences
 from agents.turn import Turn
 from model.data.messages import as_stored
+from model.data.personal import unaddressed
 from model.data.rows import ChatRow, Message
 from prompts.markup import unescape
 
@@ -184,7 +185,7 @@ def _exchanges(turns: Iterable[Message]) -> Iterator[tuple[str, str]]:
 
 def _without_verdicts(reply: str) -> str:
     """In Meno, code alone says whether she is right."""
-    sentences = split_sentences(_GREETING.sub("", reply))
+    sentences = split_sentences(_GREETING.sub("", unaddressed(reply)))
     text = "".join(each for each in sentences if not gives_verdict(each)).strip()
     return text[:1].upper() + text[1:]
 

@@ -1,10 +1,10 @@
 """Who makes examples, and each part's share of the mix. A new skill adds a module and a line."""
 
-from agents.examples import essay, qa, socratic, support, switches, tools
+from agents.examples import essay, qa, socratic, summary, support, switches, tools
 
 SUPPLIERS = [
     supplier
-    for module in (qa, tools, socratic, switches, essay, support)
+    for module in (qa, tools, socratic, switches, essay, support, summary)
     for supplier in module.SUPPLIERS
 ]
 
@@ -16,4 +16,5 @@ DEFAULT_MIX = {
     "essay": 31.2,
     "support": 0.0,
     "switches": 15.0,
+    "summary": 5.0,
 }

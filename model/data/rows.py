@@ -1,7 +1,7 @@
 """The rows of training files, read from the usual formats and written in OpenAI's."""
 
 import json
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from pydantic import BaseModel, JsonValue, field_validator, model_validator
 from pydantic_core import PydanticCustomError
@@ -148,7 +148,7 @@ class AnyRow(BaseModel):
 
     @model_validator(mode="wrap")
     @classmethod
-    def _by_its_fields(cls, given: Any, _: Any) -> Self:
+    def _by_its_fields(cls, given: Any, _: Any) -> "AnyRow":
         fields = given.keys() if isinstance(given, dict) else set()
         if fields & {"chosen", "rejected", "ranked_replies"}:
             return cls.model_construct(row=Pair.model_validate(given))

@@ -1,0 +1,92 @@
+"""Real people's names, told from those of word problems and history by the words around them."""
+
+import re
+from collections.abc import Iterator
+
+from model.data.personal.shapes import HAN_CLASS, RELATION
+
+_NOT_NAMES = """I Meno There Everyone All Teacher Sir Miss Madam Class Student Tutor Friend World
+Again The A An And But So What How Why When Where Who Which Can Could Would Do Does Did Is Are Let
+Please Thanks Thank You Your It That This We My Now Here Not Just Very Really Still Sorry Sure Good
+Great Fine Okay Yes No Right Correct Done Stuck Confused Lost Ready Back New Trying Going Doing
+Learning Looking Working In On At From To Year Grade Chinese English British American Indian French
+German Spanish Japanese Korean Canadian Australian Mexican Irish Italian Asian African Muslim
+Christian Catholic Jewish Hindu Buddhist Monday Tuesday Wednesday Thursday Friday Saturday Sunday
+Assistant Open Nobody Nothing Everything Something Problem Answer Question Look Click Right"""
+_WORD = rf"(?!(?:{'|'.join(_NOT_NAMES.split())})\b) (?:O['’]|Ma?c)?[A-ZÀ-Ý][a-zß-ÿ]{{1,20}}"
+_PART = rf"{_WORD} (?:-?[A-Z][a-zß-ÿ]{{1,20}} | -[a-z]{{2,9}})? (?![A-Za-z])"
+_TITLE = r"(?:Mrs?|Ms|Miss|Dr)\.?[ ]"
+_NAME = rf"(?:{_TITLE})? (?P<it> {_PART} (?:[ ]{_PART}){{0,2}} )"
+_ENDS = r"(?= [ ]?[,.!?;:\n(] | $ | [ ](?:and|from|in|here|at)\b )"
+_PRAISE = (
+    r"well\sdone|good\s(?:job|work|try)|great\s(?:job|work)|nice\s(?:work|try)|thanks|thank\syou"
+)
+
+_SURNAME = (
+    "(?:欧阳|司马|上官|诸葛|[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余"
+    "杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦付方白邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱严"
+    "武戴莫孔汤温康施文牛樊葛邢安齐易乔伍庞颜倪庄聂章鲁岳翟殷詹申耿关兰焦俞左柳甘祝包宁符舒阮柯纪梅童凌毕季裴霍])"
+)
+_GIVEN = r"(?:(?![的了是说在和跟也都很不们吗呢老同])[\u3400-\u9fff])"
+_AFTER_A_NAME = r"""(?= [^\u3400-\u9fff] | $
+  | [的是说在和跟也都很不告给让叫问把被他她总又就有来住想] | 今[年天] | 昨天 | 同学 | 老师 )"""
+# 我是高中生 and 我的朋友方便 begin as names do.
+_ONLY_LOOKS_SO = r"""(?! 高[中一二三兴年] | [黄白]种 | 方[便法] | 马上 | 任何 | 何[时必] | 曾经
+  | 周[末一二三四五六日] | 安[全静] | 文[科学] | 许多 | 左撇 | 包[括含] | 关[于系心] | 严[格重肃]
+  | 小[学朋孩组心] )"""
+_HAN_NAME = rf"{_ONLY_LOOKS_SO} (?P<it> (?:{_SURNAME}|[小阿]) {_GIVEN}{{1,2}}? ) {_AFTER_A_NAME}"
+_HAN_CALLED = r"(?: 我叫做? | 我的?(?:名字|姓名)[是叫] ) [ ]?"
+_SUBJECT = r"(?:[数语英][学文语])"
+
+# The speaker, or the one spoken to.
+_PRESENT = [
+    rf"""(?i: \b(?:my\s(?:full\s|first\s|last\s|sur)?name(?:\sis|['’]s)|call\sme|i['’]?m\scalled) )
+         [ ] {_NAME}""",
+    r"""(?i: \bmy\sname(?:\sis|['’]s) [ ] (?!(?:not|on|in|the|a|spel[a-z]+)\b)
+        (?P<it> [a-z]{2,20}
+                (?: [ ](?!(?:and|from|im|btw)\b) [a-z]{2,20} (?=[,.!]|$|[ ]and\b) )? ) \b )""",
+    rf"\b (?:[Ii]['’]?m|[Ii]\sam) [ ] {_NAME} {_ENDS}",
+    rf"(?i: \b(?:hi|hello|hey)\b[^\n]{{0,12}}? \b(?:this\sis|it['’]s) ) [ ] {_NAME} {_ENDS}",
+    rf"\bThis\sis [ ] {_NAME} (?= [ ]from[ ](?i:class|year|grade) )",
+    rf"(?: ^ | [,.!][ ] ) {_NAME} [ ] here [,.!]",
+    rf"""(?i: \b(?:hi|hello|hey|dear|bye|goodbye|good\smorning|{_PRAISE}) )
+         [ ]?,?[ ] {_NAME} {_ENDS}""",
+    rf"(?m: ^ (?i:(?:student|pupil|full)[ ])? [Nn]ame:[ ] ) {_NAME}",
+    rf"(?i: \b(?:thanks|regards|sincerely|yours|from), ) \n {_NAME} \s* $",
+    rf"(?: {_HAN_CALLED} | 叫我 | 姓名:[ ]? ) {_HAN_NAME}",
+    rf"{_HAN_CALLED} (?![他她你它]) (?P<it> {_GIVEN}{{2,3}} | {_PART} ) (?=[,。!\s]|$)",
+    rf"""我是 (?: [^,。!?\s]{{0,20}}? (?:{HAN_CLASS}|年级|[小中]学) 的? (?:学生)? )?
+         {_HAN_NAME} (?<![生人长师员]) (?=[,。!\s]|$|今年|来自)""",
+    rf"(?: 你好 | 谢谢你? | 再见 | 真棒 ) , [ ]? {_HAN_NAME} (?=[,。!]|$|同学)",
+    rf"(?: ^ | [。!?\n] ) {_HAN_NAME} (?:同学)? ,? [ ]? (?=你好|你真|你做|你算)",
+]
+# Someone whom she knows. A word problem may speak of "my friend Tom" too.
+_KNOWN = [
+    rf"""(?i: \b(?:my|our) \s (?:[a-z]+\s)? {RELATION} (?:['’]s\sname)?
+              (?:\sis(?:\scalled|\snamed)?)? ) ,? [ ] {_NAME}""",
+    rf"\b (?={_TITLE}) {_NAME} [ ] (?:said|says|told|gave|asked|wants) [ ] (?:me|us|we|I)\b",
+    rf"""我们?的? (?: 班的? | 好 | {_SUBJECT} )?
+         (?: 同学 | 同桌 | 朋友 | 老师 | 班主任 | [爸妈哥姐弟妹爷奶]{{1,2}} )
+         [叫是]? {_HAN_NAME}""",
+    rf"(?: 我们?班?的? {_SUBJECT}? (?:老师)? | 班主任 ) [是叫]? (?P<it> {_SURNAME} ) 老师",
+]
+_PATTERNS = [
+    (re.compile(pattern, re.VERBOSE), patterns is _KNOWN)
+    for patterns in (_PRESENT, _KNOWN)
+    for pattern in patterns
+]
+_ASKS_AN_AMOUNT = re.compile(r"(?i)\bhow (?:many|much|long|far|old)\b|\btotal\b|多少|几")
+
+
+def names_in(text: str) -> Iterator[re.Match[str]]:
+    """In each match, the name is the group `it`."""
+    is_a_story = is_word_problem(text)
+    for pattern, may_be_a_character in _PATTERNS:
+        for found in pattern.finditer(text):
+            is_a_full_name = " " in found["it"] or re.fullmatch(rf"{_SURNAME}..", found["it"])
+            if is_a_full_name or not (may_be_a_character and is_a_story):
+                yield found
+
+
+def is_word_problem(text: str) -> bool:
+    return len(re.findall(r"\d+", text)) > 1 and _ASKS_AN_AMOUNT.search(text) is not None
