@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from agents.quizzes.points import Kind, Point, contrasts
 from agents.quizzes.statements import Statement
 
-FEWEST_CLUES = 7  # characters
+FEWEST_CLUES = 9  # characters
+# A longer sentence with a date or a figure in it is a story, and the figure a detail of it.
+LONGEST_WITH_A_FIGURE = 45
 
 _TERM = r"[“「]?(?P<term>[\u3400-\u9fffA-Za-z]{1,10}?)[”」]?"
 _DEFINING = [
     re.compile(pattern)
     for pattern in (
-        rf"(?:所谓)?{_TERM}，?(?:是指|指的是|就是|定义为)(?P<meaning>.+)。",
+        rf"(?:所谓)?{_TERM}，?(?:是指|指的是|就是|定义为|指出[，：])(?P<meaning>.+)。",
         rf"(?:(?!叫|称).)+(?<![也又俗简亦原改])(?:叫做|叫作|称为|称作|称之为|叫){_TERM}。",
-        rf"{_TERM}，?是(?P<meaning>.+的[\u3400-\u9fff]{{1,8}})。",
+        rf"{_TERM}，?是(?P<meaning>[^，]+的[^，]*[^的，](?:，.+)?)。",
         rf"{_TERM}[：:] ?(?P<meaning>.+)。",
     )
 ]
@@ -22,6 +24,7 @@ _NO_TERM = re.compile(
     r"[的了着过不都还就也则却只总正但而很最并]$|[的了]|^(?:原因|结果|目的|问题|特点|注意|提示|主要|一[般个种])"
 )
 _ORDINALS = ("第一", "第二", "第三")
+_SETTING = re.compile(r"^(?:[在于][^，]{1,15}，|(?:公元前)?\d[\d年月日]+，?)")
 _YEAR = re.compile(r"(?<![\d至到—~-])(?P<key>(?:公元前\d{2,4}|1\d{3}|20[0-4]\d)年)(?![代至到—~-])")
 _QUANTITY = re.compile(
     r"(?:[是为有长达约高积]|等于)(?P<key>\d+(?:,\d{3})*(?:\.\d+)?(?:×10\^-?\d+)?[万亿]?"
@@ -72,12 +75,12 @@ def points_of(statement: Statement) -> Iterator[Point]:
     if defined := list(_definitions(statement)):
         yield from defined
     elif not statement.is_illustrating:
-        if found := _QUANTITY.search(text):
+        if (found := _QUANTITY.search(text)) and _says_of_what(text):
             yield Point(statement, *found.span("key"), Kind.QUANTITY)
         yield from contrasts(statement, _CONTRASTS, _NO_CONTRAST)
         if (found := _SUBJECT.match(text)) and _tags(found["key"]) in (["n"], ["nz"]):
             yield Point(statement, *found.span("key"), Kind.KEYWORD, found["key"])
-    if found := _YEAR.search(text):
+    if (found := _YEAR.search(text)) and _says_of_what(text):
         yield Point(statement, *found.span("key"), Kind.YEAR)
     for found in filter(None, (_AUTHOR.search(text), _DOER.search(text))):
         if all(tag.startswith("nr") for tag in _tags(found["key"].replace("·", ""))):
@@ -96,6 +99,12 @@ def _definitions(statement: Statement) -> Iterator[Point]:
                 if meaning:
                     yield Point(statement, *found.span("meaning"), Kind.MEANING, found["term"])
             return
+
+
+def _says_of_what(text: str) -> bool:
+    """Chinese leaves out a subject that an earlier sentence gave."""
+    clause = _SETTING.sub("", text)
+    return len(text) <= LONGEST_WITH_A_FIGURE and _tags(clause)[0].startswith("n")
 
 
 def _is_term(text: str) -> bool:

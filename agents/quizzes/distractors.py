@@ -19,7 +19,7 @@ from model.serving.encoders import Embedder
 
 WANTED, FEWEST = 3, 2
 # Cosines. A word that the material does not teach may be the key's synonym above the first.
-SYNONYM, OFF_THE_SUBJECT = 0.7, 0.3
+SYNONYM, OFF_THE_SUBJECT = 0.6, 0.3
 SAME_DEFINITION = 0.85
 # A clause that says this share of the statement's words of something else makes that right too.
 SAID_OF_IT_TOO = 0.7
@@ -37,7 +37,7 @@ _LINK = re.compile(
     r"\W*(?:or|[(（]|或者?|即|就?是一?[种类个]?|属于|[也又简俗]?(?:叫做?|称为?)"
     r"|such as|includ\w+|like"
     r"|(?:is|are|,)(?: \w+){0,2}? (?:called|known as|termed|referred to as)(?: .{0,60} or)?"
-    r"|(?:is|are)(?: \w+){0,3}? (?:types?|kinds?|forms?|examples?) of|is|are|means)"
+    r"|(?:is|are)(?: \w+){0,3}? (?:types?|kinds?|forms?|examples?) of|(?:is|are)(?: an? \w+)?|means)"
     r"(?: an?| the)?\W*"
 )
 _TERMS = (Kind.TERM, Kind.KEYWORD)
@@ -146,6 +146,8 @@ def _is_vouched_for(candidate: _Candidate, point: Point, likeness: float) -> boo
     """A book that has both pulse waves and sound waves means two things by them."""
     if candidate.taught or (candidate.is_recurring and _differs_in_a_word(candidate, point)):
         return True
+    if point.kind in (Kind.PERSON, Kind.PLACE):
+        return likeness > OFF_THE_SUBJECT
     return OFF_THE_SUBJECT < likeness < SYNONYM
 
 

@@ -69,7 +69,8 @@ _NUMBER = r"[−-]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?× ?10\^[−–-]?\d
 _QUANTITY = re.compile(
     r"\b(?:is|are|at|of|has|have|takes?|lasts?|contains?) (?:about |approximately |exactly )?"
     rf"(?P<key>{_NUMBER}(?: ?(?:%|percent|[°º][CF]?|degrees(?: Celsius| Fahrenheit)?)"
-    r"| ?(?:million |billion )?[A-Za-z][\w/^]*(?: per \w+)?))(?=\.$|, | (?:at|in|on|for|to \D))"
+    r"| ?(?:million |billion )?[A-Za-z][\w/^]*(?<!ed)(?: per \w+)?))"
+    r"(?=\.$|, | (?:at|in|on|for|to \D))"
 )
 # Each line's words exclude each other. Those after the bar are only ever wrong options.
 _CONTRASTS = """
@@ -87,6 +88,7 @@ _NO_CONTRAST = re.compile(
     r"\b(?:or|not?|can|will|an?|to|of|must) \0|\0 (?:or|and|as well|only)\b|^(?:As|If) [^,]*\0"
     r"|\bas [^,]*\0\."
     r"|\b(?:an?|the) \w+ \0 in\b"
+    r"|^(?:Because|Since|Regardless)\b"
     # A symbol that only the passage explains.
     r"|(?<![\w’'-])(?:[^\W\daA]|[A-Z]{2})(?![\w-])"
 )
@@ -113,7 +115,7 @@ _SITE = re.compile(
     rf"\b(?:takes? place|occurs?|happens?|stored|made|produced) in the (?P<key>{_WORD})(?=\.$| of)"
 )
 # "The result is ..." and "The electrons repel ..." go on from an earlier sentence.
-_KNOWN_ALREADY = re.compile(r"The (?:\S+ ){1,2}(?:is|are|was|were|will|has|have|\w+s) (?!of)")
+_KNOWN_ALREADY = re.compile(r"The [a-z]\S* (?:\S+ )?(?:is|are|was|were|will|has|have|\w+s) (?!of)")
 _PHRASE = re.compile(
     r"\b(?:[Aa]n?|[Tt]he|of|and) (?=([a-z]{3,20} [a-z]{3,20})"
     r"(?:[.,;]| (?:is|are|of|in|to|and|has)\b))"

@@ -80,7 +80,8 @@ class Setter:
         statement, toolkit = point.statement, self.toolkit
         stem, rationale, suggested = point.blanked, statement.text, []
         image = self.images.get(statement.source)
-        if with_model and await toolkit.model.writes(statement.language):
+        # A contrast has its options already, and a blank asks for it best.
+        if with_model and not point.rivals and await toolkit.model.writes(statement.language):
             chain = Chain(
                 toolkit.model, statement.text, point.key, await self._exemplar(point), image=image
             )
@@ -89,7 +90,7 @@ class Setter:
             chain.settle("question", stem)
             rationale = vetted_rationale(await chain.ask("rationale"), point) or rationale
             chain.settle("rationale", rationale)
-            suggested = [] if point.rivals else listed(await chain.ask("distractors"))
+            suggested = listed(await chain.ask("distractors"))
         distractors = await asyncio.to_thread(
             choose_distractors, point, stem, suggested, self.syllabus, toolkit.embedder, chance
         )

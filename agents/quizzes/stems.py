@@ -24,16 +24,14 @@ LONGEST_RATIONALE = 200
 _FRAME = frozenset(
     units(
         "term word name phrase concept quantity property process law principle state refer define "
-        "best following used use year date person scientist place city country value relate happen "
-        "change occur compare "
-        "叫做 称为 指 术语 概念 名称 下列 项 变化 关系 怎样 定义 含义 意思 年 人"
+        "best following used use year date person scientist place city country value occur "
+        "叫做 称为 指 术语 概念 名称 下列 项 定义 含义 意思 年 人"
     )
 )
 _ASKS_FOR = {
     Kind.TERM: r"\b(?:what|which)\b|什么|哪",
     Kind.KEYWORD: r"\b(?:what|which|where)\b|什么|哪",
     Kind.MEANING: r"^what (?:is|are|does)\b|^which of\b|什么",
-    Kind.CONTRAST: r"\bwhat happens to\b|^what is the \w* ?unit\b|怎样|如何|关系",
     Kind.QUANTITY: r"\b(?:what|how (?!d[oi]|is|are|can))|多[少长高大远]|几",
     Kind.YEAR: r"\b(?:when|(?:what|which) year)\b|哪一?年|什么时候",
     Kind.PERSON: r"\b(?:whom?|which \w+ist)\b|谁|哪位",

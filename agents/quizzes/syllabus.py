@@ -36,6 +36,7 @@ _SENTENCE = re.compile(r"[.:。：]")
 _LONGEST_TERM = 40
 _LONGEST_CLAUSE = 600
 _MOST_MENTIONS = 200
+_DEFINED = 4
 _PASSAGES_AROUND, _MOST_PHRASES = 25, 20
 
 
@@ -56,6 +57,9 @@ class Syllabus:
             for point in _READERS[statement.language].points_of(statement)
         )
         self.points = [point for point in found if self._is_sound(point)]
+        # Only other terms' definitions are sure to be wrong ones.
+        if len({point.about for point in self.points if point.kind is Kind.MEANING}) < _DEFINED:
+            self.points = [point for point in self.points if point.kind is not Kind.MEANING]
         self._places = {point: place for place, point in enumerate(self.points)}
 
     def vocabulary(self, point: Point) -> list[str]:

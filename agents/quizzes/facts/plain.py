@@ -4,16 +4,20 @@ import re
 from dataclasses import dataclass, replace
 
 from agents.quizzes.facts.forms import COMPARISONS, Category, Entity, Form, Operation, Relation
+from agents.quizzes.question import BLANK
 from prompts import Language, phrase
 from prompts.markup import unescape
 
 _A_TIME = re.compile(r"\b(?:year|date|born|died|founded)\b|年份|年代|日期|时间", re.IGNORECASE)
+_A_COUNT = re.compile(r"(?<![sui])s$|^人口$|数$")
+_PREPOSITION = "(?:in|by|of|to|on|at|for|from|with|after|as)"
 # Such as "wrote" and "located in": no "the ... of" will do for these.
 _A_VERB = re.compile(
     r"^(?:is|was|has|wrote|eats|orbits|borders|contains|produces|\w{3,}[^e]ed)$|^(?:is|was) "
-    r"| (?:in|by|of|to|on|at|for|from|with)$|^(?:位于|属于|生于|写了|发明|发现|流入)"
+    rf"| {_PREPOSITION}$|^(?:位于|属于|生于|写了|发明|发现|流入)"
 )
-_NEEDS_IS = re.compile(r"(?!(?:is|was|has) |\w+s ).* (?:in|by|of|to|on|at|for|from|with)$")
+_NEEDS_IS = re.compile(rf"(?!(?:is|was|has) |\w+s ).* {_PREPOSITION}$")
+_DONE = re.compile(r"(?:born|written|built|named|founded|painted|invented|discovered) ")
 _SINGULAR = re.compile(r"^(?:has|is|was)\b|(?<= as )its\b")
 
 
@@ -46,7 +50,8 @@ class Plain:
                 conditions = tuple(_SINGULAR.sub(_in_the_plural, c) for c in things.conditions)
                 words = self._asking("how_many", replace(things, conditions=conditions))
             case "JOIN", (Relation(name, is_forward=True), subject) if _A_VERB.search(name):
-                words = self._say("verb_what", subject=self.noun(subject), verb=_as_verb(name))
+                said = {"subject": self.noun(subject), "verb": _as_verb(name), "blank": BLANK}
+                words = self._say("verb_what", **said)
             case _:
                 words = self._asking("which", self._things(form))
         return words[0].upper() + words[1:]
@@ -89,8 +94,8 @@ class Plain:
                 return self._having(operator, self.noun(value), name)
         things, measure = form.parts
         name = self.noun(measure)
-        extreme = form.operator.lower() + "_time" * bool(_A_TIME.search(name))
-        return self._things(things) & self._having(extreme, "", name)
+        sort = "_time" if _A_TIME.search(name) else "_count" if _A_COUNT.search(name) else ""
+        return self._things(things) & self._having(form.operator.lower() + sort, "", name)
 
     def _joined(self, relation: Relation, other: str) -> _Things:
         is_verb = _A_VERB.search(relation.name) is not None
@@ -108,7 +113,9 @@ class Plain:
 
 
 def _as_verb(relation: str) -> str:
-    return f"is {relation}" if _NEEDS_IS.match(relation) else relation
+    if not _NEEDS_IS.match(relation) or relation.startswith("died"):
+        return relation
+    return f"was {relation}" if _DONE.match(relation) else f"is {relation}"
 
 
 def _in_the_plural(verb: re.Match[str]) -> str:

@@ -101,7 +101,7 @@ def is_faithful(question: str, form: Operation, answers: Sequence[str]) -> bool:
     plain = by_rule(form)
     return (
         question.endswith(("?", "？"))
-        and len(re.findall("[?？]", question)) <= len(re.findall("[?？]", plain))
+        and len(re.findall("[?？]", question)) <= max(len(re.findall("[?？]", plain)), 1)
         and len(question) <= LONGEST_STEM
         and language_of(question) == language_of(plain)
         and all(holds(question, name) for name in entities)
