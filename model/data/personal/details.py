@@ -34,10 +34,15 @@ _REST_OF_ADDRESS = rf"""(?: \.?,?\s (?:flat|apt|apartment|unit)\.?\s\w{{1,5}} )?
   (?: (?: ,\s | \sin\s ) {_PROPER} (?:\s{_PROPER})? ){{0,2}}
   (?: ,?\s (?: (?-i:[A-Z]{{2}})\s\d{{5}} | {BRITISH_POSTCODE} ) )?"""
 _HAN = r"[\u3400-\u9fff]"
-_HAN_SCHOOL = rf"{_HAN}{{2,14}}? (?: 小学 | 中学 | 附中 | 附小 | 学校 | [一二三四五六七八九十]中 )"
+_HAN_SCHOOL = rf"{_HAN}{{2,14}}? (?: [小中]学 | 附[中小] | 学校 | [一二三四五六七八九十]中学? )"
 
 _SAID_TO_BE: list[tuple[Kind, str]] = [
     ("email", rf"(?P<it> {EMAIL} \. [a-z]{{2,20}} )"),
+    (
+        "email",
+        r"""\b (?P<it> (?:\w{1,30}\sdot\s){0,2} \w{1,30} \sat\s \w{2,30}
+                        \sdot\s (?:com|org|net|edu)\b )""",
+    ),
     (
         "account",
         r"""(?P<it> (?:https?://)? (?:www\.)? (?<![a-z0-9-])
@@ -102,7 +107,12 @@ _SAID_TO_BE: list[tuple[Kind, str]] = [
             (?P<it> [^\s,.;!?。、]{1,50}
                     (?:[省市区县镇村路街巷弄号室栋幢]|单元|花园) (?<!城市) )""",
     ),
-    ("address", rf"(?P<it> (?: (?![在是到住于给]) {_HAN} ){{2,20}}? {HAN_HOUSE} )"),
+    (
+        "address",
+        # With nobody said to be there, it is as likely the address of a cathedral.
+        rf"""(?: [寄送]到 | 住在? | 家[在是] | 我们?在 | 地址 | (?:^|\n) )
+            (?P<it> (?: (?![在是到住于给]) {_HAN} ){{2,30}}? {HAN_HOUSE} )""",
+    ),
     (
         "school",
         rf"""\b (?: i\s(?:go\sto|attend|study\sat) | my\sschool\sis(?:\scalled)?
@@ -113,7 +123,8 @@ _SAID_TO_BE: list[tuple[Kind, str]] = [
     ),
     (
         "school",
-        rf"""(?: 我(?:是|在|来自) | 就读于? | 我的学校[是叫] | ,来自 | ,在 )
+        rf"""(?: 我(?:是|在|来自) | (?<![^我,\s])就读于? | 我的学校[是叫] | ,来自
+               | ,在(?=[^,。]{{4,24}}[读上念][小初高一二三四五六学书]) )
             (?P<it> (?![一个名所]|我们|他们) {_HAN_SCHOOL} (?!生) (?:{HAN_CLASS})? )""",
     ),
 ]
@@ -123,7 +134,7 @@ _SHAPED: list[tuple[Kind, str]] = [
     ("phone", r"\+ [1-9]\d{0,2} [ -]? (?:\(\d{1,4}\)[ -]?)? \d (?:[ -]?\d){6,11}"),
     ("phone", r"(?:1-)? (?: \(\d{3}\)\s? | \d{3}[.-] ) \d{3}[.-]\d{4}"),
     ("phone", r"1[3-9]\d [ -]? \d{4} [ -]? \d{4} (?<!00000)"),
-    ("phone", r"\(? 0[1-9]\d{1,3} \)? [ -]? \d{3,4} [ -]? \d{3,4}"),
+    ("phone", r"(?<!isbn\s) \(? 0[1-9]\d{1,3} \)? [ -]? \d{3,4} [ -]? \d{3,4}"),
 ]
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.ASCII
 _NOT_IN_A_SUM = r"""

@@ -47,12 +47,16 @@ _PRESENT = [
                 (?: [ ](?!(?:and|from|im|btw)\b) [a-z]{2,20} (?=[,.!]|$|[ ]and\b) )? ) \b )""",
     rf"\b (?:[Ii]['’]?m|[Ii]\sam) [ ] {_NAME} {_ENDS}",
     rf"(?i: \b(?:hi|hello|hey)\b[^\n]{{0,12}}? \b(?:this\sis|it['’]s) ) [ ] {_NAME} {_ENDS}",
+    r"""(?i: \b(?:hi|hello|hey)\W{1,3} i['’]?m [ ] (?!(?:stuck|new|back|lost|here|sad|done)\b)
+        (?P<it> [a-z]{2,20} ) (?<!ed) (?<!ing) [ ]and[ ]i )""",
+    rf"\b Name['’]s [ ] {_NAME}",
     rf"\bThis\sis [ ] {_NAME} (?= [ ]from[ ](?i:class|year|grade) )",
     rf"(?: ^ | [,.!][ ] ) {_NAME} [ ] here [,.!]",
+    rf"(?i: \b(?:hi|hello|hey) ) [ ] {_NAME} (?! ['’] )",
     rf"""(?i: \b(?:hi|hello|hey|dear|bye|goodbye|good\smorning|{_PRAISE}) )
          [ ]?,?[ ] {_NAME} {_ENDS}""",
     rf"(?m: ^ (?i:(?:student|pupil|full)[ ])? [Nn]ame:[ ] ) {_NAME}",
-    rf"(?i: \b(?:thanks|regards|sincerely|yours|from), ) \n {_NAME} \s* $",
+    rf"(?i: \b(?:regards|sincerely|yours|love|thanks), ) \s {_NAME} \s* $",
     rf"(?: {_HAN_CALLED} | 叫我 | 姓名:[ ]? ) {_HAN_NAME}",
     rf"{_HAN_CALLED} (?![他她你它]) (?P<it> {_GIVEN}{{2,3}} | {_PART} ) (?=[,。!\s]|$)",
     rf"""我是 (?: [^,。!?\s]{{0,20}}? (?:{HAN_CLASS}|年级|[小中]学) 的? (?:学生)? )?
@@ -68,6 +72,7 @@ _KNOWN = [
     rf"""我们?的? (?: 班的? | 好 | {_SUBJECT} )?
          (?: 同学 | 同桌 | 朋友 | 老师 | 班主任 | [爸妈哥姐弟妹爷奶]{{1,2}} )
          [叫是]? {_HAN_NAME}""",
+    rf"我们班的 {_HAN_NAME}",
     rf"(?: 我们?班?的? {_SUBJECT}? (?:老师)? | 班主任 ) [是叫]? (?P<it> {_SURNAME} ) 老师",
 ]
 _PATTERNS = [

@@ -24,7 +24,7 @@ _AFTER_A_FIRST_NAME = re.compile(r" (?:[A-Z][a-z]+|[IVX]{2,4}\b|the [A-Z])")
 _LABEL = r"\[(?:name|姓名)\](?:同学)?"
 _CALLS_HER_FIRST = re.compile(rf"(?:^|(?<=[.!?] )|(?<=[。！？\n])){_LABEL}[,，] ?(?P<next>.)")
 _CALLS_HER = re.compile(
-    rf"(?:(?:[,，] ?|(?<=\b[Hh]i) |(?<=\b[Hh]ello) |(?<=\b[Hh]ey) ){_LABEL})(?=[,.!?，。！？]|$)"
+    rf"[,，] ?{_LABEL}(?=[,.!?，。！？]|$)|(?:(?<=\b[Hh]i)|(?<=\b[Hh]ello)|(?<=\b[Hh]ey)) {_LABEL}"
 )
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[.!?\n] ?)$")
 
