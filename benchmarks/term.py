@@ -9,79 +9,91 @@ import statistics
 import sys
 import tempfile
 import time
+from functools import cache
 
-from sqlalchemy import insert
+import time_machine
 
 from agents.lessons.records import ASKED, ATTEMPTED, JudgedAttempt, Misconception
 from bot.channels.terminal import open_terminal
 from bot.settings import Settings
-from bot.store.tables.delivery import inbox
-from bot.store.tables.school import learning_events, transcript
 from tests.fakes.model_server import ScriptedModel
 from tests.fakes.school import School
 
-PUPILS, DAYS, PROBLEMS = 150, 90, 40
-# Twenty messages a pupil each day.
+PUPILS, DAYS, DAY = 150, 90, 86_400
+# Five problems are set every third day, and each pupil sends twenty messages a day.
+SETS, IN_A_SET = DAYS // 3, 5
 TERM = PUPILS * DAYS * 20
+COLUMNS = {
+    "transcript": "person_id, created_at, skill, said, replied",
+    "learning_events": "person_id, created_at, kind, about, details",
+    "inbox": "received_at, external_id, sender, conversation, channel, stage, attempts, "
+    "not_before, told_of_outage",
+}
 
 
 def problem(number):
     return f"A crate holds {number + 2} bags of {number + 7} apples. How many apples is that?"
 
 
-def fill(database, first, last):
+@cache
+def attempt(task, verdict, kind):
+    said = {"answer": str(2 * task + 9), "said": f"{task + 2} + {task + 7} = {2 * task + 9}"}
+    judged = JudgedAttempt(problem=problem(task), verdict=verdict, misconception=kind, **said)
+    return judged.model_dump_json()
+
+
+def event(draw, day):
     """A third of the messages are judged attempts, and a few find nothing in the library."""
-    draw, now = random.Random(first), time.time()
-    for start in range(first, last, 20_000):
-        said, taken, events = [], [], []
-        for number in range(start, min(start + 20_000, last)):
-            pupil, at = draw.randrange(2, PUPILS + 2), now - draw.uniform(120, DAYS * 86_400)
-            own, task = {"person_id": pupil, "created_at": at}, draw.randrange(PROBLEMS)
-            said.append(
-                {**own, "skill": "socratic", "said": "I think " * 8, "replied": "Why? " * 30}
-            )
-            sender = f"terminal:p{pupil - 2}"
-            ids = {
-                "external_id": str(number),
-                "sender": sender,
-                "conversation": f"{sender}::p{pupil - 2}",
-            }
-            taken.append({**ids, "channel": "terminal", "stage": "done", "received_at": at})
-            event = {"kind": ASKED, "about": str(task + 1), "details": {"by": "model"}}
-            if number % 3 == 0:
-                attempt = JudgedAttempt(
-                    problem=problem(task),
-                    verdict=draw.choice(["right", "wrong"]),
-                    answer=str(draw.randrange(99)),
-                    said=f"{task} + 9 = {task + 9}",
-                    misconception=draw.choice(list(Misconception)),
-                )
-                event |= {"kind": ATTEMPTED, "details": attempt.model_dump(mode="json")}
-            elif number % 20 == 1:
-                event |= {
-                    "kind": "not_in_library",
-                    "about": f"Who won in {draw.randrange(1500, 2000)}?",
-                }
-            events.append(own | event)
-        with database.writing() as tx:
-            for table, rows in ((transcript, said), (inbox, taken), (learning_events, events)):
-                tx.execute(insert(table), rows)
+    task, luck = int(day // 3) * IN_A_SET + draw.randrange(IN_A_SET), draw.random()
+    if luck < 1 / 3:
+        verdict, kind = draw.choice(["right", "wrong"]), draw.choice(list(Misconception))
+        return ATTEMPTED, str(task + 1), attempt(task, verdict, kind)
+    if luck > 0.97:
+        return "not_in_library", f"Who won in {draw.randrange(1500, 2000)}?", "{}"
+    return ASKED, str(task + 1), '{"by": "model"}'
 
 
-async def seconds(member, text):
-    start = time.perf_counter()
+def fill(database, first, last):
+    """Spread over the term, for the pupils whose ids follow the teacher's."""
+    draw, start = random.Random(first), time.time() - DAYS * DAY - 120
+    rows = {table: [] for table in COLUMNS}
+    for number in range(first, last):
+        day, pupil = DAYS * (number - first) / (last - first), draw.randrange(PUPILS)
+        at, sender = start + day * DAY, f"terminal:p{pupil}"
+        rows["transcript"].append((pupil + 2, at, "socratic", "I think " * 8, "Why? " * 30))
+        rows["learning_events"].append((pupil + 2, at, *event(draw, day)))
+        rows["inbox"].append(
+            (at, number, sender, f"{sender}::p{pupil}", "terminal", "done", 0, 0, 0)
+        )
+    with database.writing() as tx:
+        tx.exec_driver_sql("PRAGMA cache_size = -1000000")
+        for table, columns in COLUMNS.items():
+            places = ", ".join("?" * len(rows[table][0]))
+            tx.exec_driver_sql(f"INSERT INTO {table} ({columns}) VALUES ({places})", rows[table])
+    # The next connection starts with the usual cache, and an empty one.
+    database.engine.dispose()
+
+
+async def set_work(teacher):
+    for week in range(SETS):
+        numbers = range(week * IN_A_SET, (week + 1) * IN_A_SET)
+        sheet = (f"{problem(n)}\nAnswer: {(n + 2) * (n + 7)}" for n in numbers)
+        with time_machine.travel(time.time() - (DAYS - 3 * week) * DAY):
+            await teacher.says("\n".join(["/assign due in 4 days", *sheet]))
+
+
+async def timed(member, text):
+    """Seconds by the clock and of this process's CPU."""
+    start, cpu = time.perf_counter(), time.process_time()
     await member.says(text)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, time.process_time() - cpu
 
 
 async def report_turns(pupils, stored):
-    times = [
-        await seconds(pupil, text)
-        for pupil in pupils
-        for text in ("/reset", problem(3), "5 + 10 = 15", "/ask Why is the sky blue?")
-    ]
-    median = 1000 * statistics.median(times)
-    print(f"{stored:,} messages: a turn takes {median:.1f} ms (median of {len(times)})")
+    texts = (problem(SETS * IN_A_SET - 1), "151 + 156 = 307", "/ask Why is the sky blue?")
+    times = [await timed(pupil, text) for pupil in pupils for text in texts]
+    wall, cpu = (1000 * statistics.median(each) for each in zip(*times, strict=True))
+    print(f"{stored:,} messages: median of {len(times)} turns {wall:.0f} ms, {cpu:.0f} ms of CPU")
 
 
 async def main(messages):
@@ -91,14 +103,14 @@ async def main(messages):
         async with open_terminal(settings) as terminal:
             school = School(terminal)
             teacher, *pupils = await school.with_class(pupils=[f"p{n}" for n in range(PUPILS)])
-            sheet = (f"{problem(n)}\nAnswer: {(n + 2) * (n + 7)}" for n in range(PROBLEMS))
-            await teacher.says("\n".join(["/assign", *sheet]))
-            await pupils[-1].says(problem(3))
+            await set_work(teacher)
+            await report_turns(pupils[-2:], 0)
             fill(school.database, 0, 1000)
             await report_turns(pupils[:20], 1000)
             fill(school.database, 1000, TERM)
             for command in ("/digest", "/digest term"):
-                print(f"{TERM:,} messages: {command} takes {await seconds(teacher, command):.2f} s")
+                wall, cpu = await timed(teacher, command)
+                print(f"{TERM:,} messages: {command} takes {wall:.2f} s, {cpu:.2f} s of CPU")
             fill(school.database, TERM, messages)
             await report_turns(pupils[20:40], messages)
 

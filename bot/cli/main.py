@@ -8,15 +8,19 @@ from bot.cli import (
     backup,
     bench,
     chat,
+    data,
+    data_feedback,
     doctor,
     essay,
     eval_essay,
     eval_qa,
+    eval_quiz,
     eval_retrieval,
     eval_screening,
     eval_socratic,
     library,
     model,
+    quiz,
     serve,
 )
 from model.errors import MenoError
@@ -35,12 +39,15 @@ evals = typer.Typer(
     epilog="Example: meno eval routing messages.jsonl",
     no_args_is_help=True,
 )
-for module in (eval_screening, eval_retrieval, eval_qa, eval_socratic, eval_essay):
+for module in (eval_screening, eval_retrieval, eval_qa, eval_socratic, eval_essay, eval_quiz):
     evals.add_typer(module.app)
 for module in (chat, serve, doctor, backup, bench):
     app.add_typer(module.app)
 app.add_typer(library.app, name="library")
 app.add_typer(essay.app, name="essay")
+app.add_typer(quiz.app, name="quiz")
+data.app.add_typer(data_feedback.app)
+app.add_typer(data.app, name="data")
 app.add_typer(model.app, name="model")
 app.add_typer(evals, name="eval")
 

@@ -1,10 +1,10 @@
 """The answers that a class's pupils gave in lessons and quizzes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, select, union_all
 
-from agents.lessons.records import ATTEMPTED, JudgedAttempt
+from agents.lessons.records import ATTEMPTED
 from bot.school import people
 from bot.school.people import SchoolClass
 from bot.store.tables.assignments import set_problems
@@ -15,20 +15,24 @@ _event = learning_events.c
 _verdict = _event.details["verdict"].as_string()
 
 
-@dataclass(frozen=True)
-class Mistake:
+class Mistake(NamedTuple):
+    """A pupil's id, then fields of a JudgedAttempt. A term has too many to validate each."""
+
     pupil_id: int
-    attempt: JudgedAttempt
+    problem: str
+    answer: str
+    said: str
+    step: str
+    misconception: str | None
 
 
 def mistakes_since(tx: Connection, school_class: SchoolClass, since: float) -> list[Mistake]:
     """In lessons, oldest first."""
-    rows = tx.execute(
-        select(_event.person_id, cast(_event.details, Text))
-        .where(*_attempts(school_class, since), _verdict == "wrong")
-        .order_by(_event.id)
+    fields = (_event.details[name].as_string() for name in Mistake._fields[1:])
+    wrong = select(_event.id, _event.person_id, *fields).where(
+        *_attempts(school_class, since), _verdict == "wrong"
     )
-    return [Mistake(pupil, JudgedAttempt.model_validate_json(details)) for pupil, details in rows]
+    return [Mistake._make(row[1:]) for row in sorted(map(tuple, tx.execute(wrong).all()))]
 
 
 def verdicts_since(
@@ -45,7 +49,8 @@ def verdicts_since(
         .where(answers.c.person_id.in_(people.members([school_class.id], teaches=False)))
     )
     return [
-        (who, when, right) for who, when, right in tx.execute(union_all(in_lessons, in_quizzes))
+        (who, when, right)
+        for who, when, right in tx.execute(union_all(in_lessons, in_quizzes)).all()
     ]
 
 

@@ -34,25 +34,25 @@ def commonest(
 
 
 def _in_lessons(mistakes: Sequence[Mistake], names: Mapping[int, str]) -> Iterator[Shared]:
-    groups: dict[Misconception | tuple[str, str], list[Mistake]] = defaultdict(list)
+    groups: dict[str | tuple[str, str], list[Mistake]] = defaultdict(list)
     for each in mistakes:
-        kind = each.attempt.misconception
+        kind = each.misconception
         if kind and kind != Misconception.NO_WORKING:
             groups[kind].append(each)
         else:
-            groups[each.attempt.problem, each.attempt.answer.casefold()].append(each)
+            groups[each.problem, each.answer.casefold()].append(each)
     for key, group in groups.items():
-        [(problem, _)] = Counter(each.attempt.problem for each in group).most_common(1)
-        latest = {each.pupil_id: each.attempt for each in group if each.attempt.problem == problem}
+        [(problem, _)] = Counter(each.problem for each in group).most_common(1)
+        latest = {each.pupil_id: each for each in group if each.problem == problem}
         # Working says more than a bare answer does.
         quoted = sorted(latest.items(), key=lambda each: not each[1].step)[:_QUOTED]
         yield Shared(
-            kind=key if isinstance(key, Misconception) else None,
+            kind=Misconception(key) if isinstance(key, str) else None,
             question=problem,
             answer=quoted[0][1].answer,
             times=len(group),
             pupils=len({each.pupil_id for each in group}),
-            quotations=[(names[pupil], attempt.said) for pupil, attempt in quoted],
+            quotations=[(names[pupil], mistake.said) for pupil, mistake in quoted],
         )
 
 

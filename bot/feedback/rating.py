@@ -7,13 +7,12 @@ from functools import partial
 
 from sqlalchemy import Connection, insert, select, update
 
-from agents.lessons.records import JudgedAttempt
 from agents.outcome import Button
 from agents.skills.qa.citing import own_words
 from agents.skills.socratic.alternatives import two_hints
 from agents.skills.summary import two_summaries
 from agents.turn import Turn
-from bot.digest.attempts import mistakes_since
+from bot.digest.attempts import Mistake, mistakes_since
 from bot.feedback import queue
 from bot.feedback.exchanges import exchange_meant
 from bot.feedback.labels import labelled
@@ -92,10 +91,8 @@ async def _compare(request: Request) -> Answer:
     else:
         problem, said = map(str.strip, [*_ATTEMPT.split(text, maxsplit=1), ""][:2])
         if not problem:
-            pupil_id, attempt = await request.services.database.read(
-                _mistake, request, school_class
-            )
-            problem, said = attempt.problem, attempt.said
+            made = await request.services.database.read(_mistake, request, school_class)
+            pupil_id, problem, said = made.pupil_id, made.problem, made.said
         text = f"{problem}\n\n{said}".strip()
         language = detect_language(text, request.language)
         replies = await two_hints(problem, said, toolkit, language=language)
@@ -111,14 +108,12 @@ async def _compare(request: Request) -> Answer:
     return Answer(partial(_offer, request=request, row=row, replies=random.sample(replies, 2)))
 
 
-def _mistake(
-    tx: Connection, request: Request, school_class: SchoolClass
-) -> tuple[int, JudgedAttempt]:
+def _mistake(tx: Connection, request: Request, school_class: SchoolClass) -> Mistake:
     """The class's latest wrong attempt that she has not been shown hints for."""
     seen = set(tx.scalars(select(preferences.c.prompt).filter_by(class_id=school_class.id)))
     for each in reversed(mistakes_since(tx, school_class, time.time() - _RECENT_SECONDS)):
-        if f"{each.attempt.problem}\n\n{each.attempt.said}".strip() not in seen:
-            return each.pupil_id, each.attempt
+        if f"{each.problem}\n\n{each.said}".strip() not in seen:
+            return each
     raise request.refusal("rating.compare_usage")
 
 

@@ -78,6 +78,9 @@ class Request:
         for school_class in sorted(teaches, key=lambda each: -len(each.name)):
             if (rest := after(school_class.name, text)) is not None:
                 return school_class, rest
+        # In a class's own channel she need not name it either.
+        here = self.message.address.chat_key
+        teaches = [each for each in teaches if each.room and each.room.chat_key == here] or teaches
         if len(teaches) > 1:
             raise self.refusal("classes.which", names=[each.name for each in teaches])
         return teaches[0], text

@@ -19,7 +19,7 @@ from bot.messages import Incoming, Outgoing, Reply
 from bot.school import people
 from bot.school.assignments import locks_for
 from bot.school.command import Answer, Command, Request, Role, in_transaction
-from bot.school.switches import switches_for
+from bot.school.switches import allowed_for
 from bot.store.database import upsert
 from bot.store.tables.school import conversations, learning_events
 from prompts.switches import Mode
@@ -36,7 +36,7 @@ async def teach(request: Request, skill: Mode | None) -> Answer:
 def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
     person, services = request.person, request.services
     room = people.class_meeting_at(tx, request.message)
-    allowed = switches_for(person, room, services.settings)
+    allowed = allowed_for(tx, person, room, services.settings)
     searches = allowed.web_search and person.class_ids
     corrections = corrections_for(tx, person.class_ids)
     return Turn(

@@ -191,6 +191,4 @@ def tidy_name(name: str) -> str:
 
 def members(class_ids: Collection[int], *, teaches: bool) -> Select[int]:
     rows = memberships.alias()
-    return select(rows.c.person_id).where(
-        rows.c.class_id.in_(class_ids), rows.c.teaches == teaches
-    )
+    return select(rows.c.person_id).where(rows.c.class_id.in_(class_ids), rows.c.teaches == teaches)
