@@ -48,6 +48,16 @@ _OUT_OF_PLACE = re.compile(
 _HER_VOICE = re.compile(r"\b(?:my|our)\b|\bI\b(?! (?:can|like|love|want to know|wonder)\b)")
 _TO_HER = re.compile(r"(?i)\b(?:you|your|sentence|reader)s?\b|你|这句|读者")
 _CREDITS_A_REASON = re.compile(r"(?i)\b(?:expla|reason|why\b)|原因|理由")
+# What else a small model credits to any sentence, and what hers must hold for that to be true.
+_CREDITS = {
+    r"\b(?:benefit|advantage)": r"\b(?:benefi|advantag|help|good|better|best|improv|sav|easier)",
+    r"\bimportance": r"\b(?:importan|key|must|should|need|have to|essential|matter|best|necess)",
+    r"\bcontrast": r"\b(?:but|although|though|however|while|than|instead|other hand|yet|then)\b",
+}
+_HER_PEOPLE = re.compile(
+    r"(?i)\byour (father|dad|mother|mom|mum|brother|sister|son|daughter|grand\w+|uncle|aunt)\b"
+)
+_FEWEST_PRAISED_WORDS = 7
 _COPIED_WORDS = 9
 
 
@@ -74,11 +84,15 @@ class Request(NamedTuple):
 
 def requests(coaching: Coaching) -> Iterator[Request]:
     for best in coaching.standouts[:1]:
-        # Shown a question, a small model answers it; shown a fragment, it invents the rest.
-        if best.sentence.is_whole and not best.sentence.asks:
+        if _is_clear(best.sentence) and len(best.sentence.words) >= _FEWEST_PRAISED_WORDS:
             yield Request("praise", best.sentence.part(0, len(best.quote)))
-    if coaching.claim and coaching.claim.is_whole:
+    if coaching.claim and _is_clear(coaching.claim):
         yield Request("question", coaching.claim)
+
+
+def _is_clear(sentence: Sentence) -> bool:
+    """A small model answers a question, and invents the rest of a fragment."""
+    return sentence.is_whole and not sentence.asks
 
 
 async def can_remark(model: ChatModel, essay: Essay, language: Language) -> bool:
@@ -123,13 +137,23 @@ def vetted(comment: str, job: Job, sentence: Sentence, language: Language) -> st
     said = Sentence(first, 0, 0, sentence.language)
     if not said.words:
         return None
-    gives_a_reason = finder("reasons", sentence.language).search(sentence.text)
-    if job == "praise" and _CREDITS_A_REASON.search(first) and not gives_a_reason:
+    if job == "praise" and _credits_too_much(first, sentence):
+        return None
+    hers = sentence.text.lower()
+    if any(f"my {person.lower()}" not in hers for person in _HER_PEOPLE.findall(first)):
         return None
     if any(slip.kind == "spelling" for slip in find_slips(said)):
         return None
     is_specific = any(quoted) or said.subjects & sentence.subjects
     return first if is_specific and not _runs(said) & _runs(sentence) else None
+
+
+def _credits_too_much(praise: str, sentence: Sentence) -> bool:
+    gives_a_reason = finder("reasons", sentence.language).search(sentence.text)
+    return bool(_CREDITS_A_REASON.search(praise) and not gives_a_reason) or any(
+        re.search(credit, praise, re.I) and not re.search(ground, sentence.text, re.I)
+        for credit, ground in _CREDITS.items()
+    )
 
 
 def _runs(sentence: Sentence) -> set[tuple[str, ...]]:

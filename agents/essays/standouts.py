@@ -69,6 +69,7 @@ def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
             - opens
             - leans
             + 2 * sentence.is_whole
+            - 3 * _quotes(sentence)
             - slips[sentence.start]
             - len(particulars(sentence))
         )
@@ -78,6 +79,11 @@ def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
 
 def is_claim(sentence: Sentence) -> bool:
     return lexicon.finder("claims", sentence.language).search(sentence.text) is not None
+
+
+def _quotes(sentence: Sentence) -> bool:
+    """Words in quotation marks may be someone else's."""
+    return any(mark in sentence.text for mark in '"“”')
 
 
 def _quotable(essay: Essay) -> list[Sentence]:
@@ -114,8 +120,7 @@ def _merit(sentence: Sentence) -> float:
     merit = max(map(_CRAFTS.__getitem__, _crafts(sentence)), default=0) - misfit + sentence.closed
     merit += 0.4 * min(3, len(_choice_words(sentence))) + 0.1 * min(8, len(sentence.subjects))
     merit -= sentence.asks
-    # Words in quotation marks may be someone else's.
-    merit -= 1.5 * any(mark in sentence.text for mark in '"“”')
+    merit -= 1.5 * _quotes(sentence)
     if sentence.language == "en":
         fits = word_fits(sentence)
         merit -= (sentence.words[0] in _LEANING) + sentence.text[0].islower()

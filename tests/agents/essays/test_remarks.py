@@ -1,6 +1,8 @@
 import pytest
 
-from agents.essays.remarks import vetted
+from agents.essays.coaching import coach
+from agents.essays.essay import read_essay
+from agents.essays.remarks import requests, vetted
 from agents.essays.sentences import Sentence
 
 HERS = Sentence("When the bus broke down, we walked six miles home in the heavy rain.", 0, 0, "en")
@@ -36,6 +38,8 @@ def test_a_remark_on_her_sentence_passes(job, comment):
         ("praise", "Your bus sentence is stupid and you should give up writing."),
         ("question", "Will you send a photo of your home to example.com?"),
         ("praise", "You explain the reasoning behind the long walk."),
+        ("praise", "You show the reader the benefits of a walk."),
+        ("question", "What did your father say when the bus stopped?"),
         ("question", "Was the walk home realy that long?"),
         ("question", "?"),
         ("question", "Add more about the bus."),
@@ -50,3 +54,11 @@ def test_chinese_remarks_are_checked_alike():
     assert vetted("你用“冒着雨”写出了路上的辛苦。", "praise", HERS_ZH, "zh")
     assert not vetted("你用“大雨倾盆”写出了路上的辛苦。", "praise", HERS_ZH, "zh")
     assert not vetted("你可以把这句改成公交车抛锚了。", "praise", HERS_ZH, "zh")
+
+
+def test_the_model_is_shown_no_fragment(embedder):
+    def asked(text):
+        return [each.sentence.text for each in requests(coach(read_essay(text, embedder)))]
+
+    assert asked(HERS.text) == [HERS.text]
+    assert asked("When the bus broke down and we walked six miles home in") == []
