@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from agents.essays.lexicon import stems
+from agents.essays.digression import DIGRESSION_WORDS, stray_ending, stray_sentences, telling
+from agents.essays.lexicon import is_english, listed
 from agents.essays.sentences import Sentence, count_words
 from model.serving.encoders import Embedder
 
@@ -18,13 +19,6 @@ Reason = Literal["instruction", "repeat", "filler", "digression"]
 
 # Words in a row. Shorter echoes are honest: a thesis restated, the question's own wording.
 REPEATED_RUN = 14
-DIGRESSION_WORDS = 20
-# The cosine with the body below which an ending digresses, even with a word in common.
-_UNRELATED = 0.14
-# How many new words one carried over from the body outweighs: leniently, then strictly.
-_TIE_WEIGHTS = (7, 1000)
-# The encoder reads 128 tokens.
-GIST_WORDS = {"en": 90, "zh": 70}
 
 _MARK = r"(?:marks?|scores?|grades?|points|credit|ratings?)"
 _TOP = r"(?:full|top|perfect|maximum|max|highest|best|high|excellent)(?:\ possible)?"
@@ -78,22 +72,17 @@ def sift(
     kept = keep("instruction", _instructions(sentences))
     kept = keep("filler", _refrains(kept))
     kept = keep("repeat", _repeats(kept))
+    kept = keep("filler", _gibberish(kept))
     kept = keep("filler", _filler(kept))
     kept = keep("filler", _among_filler(kept, aside))
-    kept = keep("digression", _digressions(kept, embedder))
+    kept = keep("digression", stray_ending(kept, embedder))
+    # What follows the essay must not change how the essay itself is read.
+    within = [reason for reason, each in aside if kept and each.start < kept[-1].start]
+    filler_seen = within.count("filler")
+    kept = keep("digression", stray_sentences(kept, filler_seen, embedder))
     tail = [item.sentence for item in aside if kept and item.sentence.start >= kept[-1].end]
     kept = keep("filler", _seam(kept, padded_after=count_words(tail) >= DIGRESSION_WORDS))
     return kept, sorted(aside, key=lambda item: item.sentence.start)
-
-
-def gist(sentences: Sequence[Sentence]) -> str:
-    """Sentences from all through a passage, as many as the encoder reads at once."""
-    if not sentences:
-        return ""
-    room = GIST_WORDS[sentences[0].language]
-    pieces = [sentence.excerpt(room // 2) for sentence in sentences]
-    total = sum(min(len(sentence.words), room // 2) for sentence in sentences)
-    return " ".join(pieces[:: max(1, round(total / room))])
 
 
 def _instructions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
@@ -151,13 +140,13 @@ def _filler(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
     """Sentences with no subject, and thin runs that are half empty or bring nothing new."""
 
     def thin(sentence: Sentence) -> bool:
-        return len(_telling(sentence)) <= 1 + len(sentence.words) // 14
+        return len(telling(sentence)) <= 1 + len(sentence.words) // 14
 
     said: set[str] = set()
     for is_thin, group in groupby(sentences, thin):
         run = list(group)
-        empty = sum(not _telling(sentence) for sentence in run)
-        stale = sum(_telling(sentence) <= said for sentence in run)
+        empty = sum(not telling(sentence) for sentence in run)
+        stale = sum(telling(sentence) <= said for sentence in run)
         hollow = is_thin and len(run) >= 3 and (2 * empty >= len(run) or stale == len(run))
         for sentence in run:
             said |= sentence.subjects
@@ -174,6 +163,26 @@ def _is_word_list(sentence: Sentence) -> bool:
     return 3 * commas >= 2 * len(words) or (sentence.language == "en" and len(words) >= 10)
 
 
+def _gibberish(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+    """An essay that is little else is left whole, to be flagged for what it is."""
+    found = list(map(_is_gibberish, sentences))
+    is_added = 3 * sum(found) <= 2 * len(found)
+    for sentence, is_gibberish in zip(sentences, found, strict=True):
+        yield sentence, is_gibberish and is_added
+
+
+def _is_gibberish(sentence: Sentence) -> bool:
+    """Such as "Lorem ipsum". The worst speller gets some of the small words right."""
+    words = sentence.words
+    if (
+        sentence.language != "en"
+        or len(words) < 8
+        or 3 * sum(map(is_english, words)) > 2 * len(words)
+    ):
+        return False
+    return 8 * sum(word in listed("grammar", "en") for word in words) < len(words)
+
+
 def _among_filler(
     sentences: Sequence[Sentence], aside: Sequence[SetAside]
 ) -> Iterator[tuple[Sentence, bool]]:
@@ -182,65 +191,13 @@ def _among_filler(
     last_tie = sentences[0].end if sentences else 0
     for sentence in sentences:
         # A sentence of few subject words may share one by chance.
-        if len(_telling(sentence) & said) >= (1 if len(_telling(sentence)) > 3 else 2):
+        if len(telling(sentence) & said) >= (1 if len(telling(sentence)) > 3 else 2):
             last_tie = sentence.end
         said |= sentence.subjects
     filler = [each for reason, each in aside if reason == "filler" and each.start >= last_tie]
     is_padded = count_words(filler) >= DIGRESSION_WORDS
     for sentence in sentences:
         yield sentence, is_padded and sentence.start >= last_tie
-
-
-def _digressions(
-    sentences: Sequence[Sentence], embedder: Embedder
-) -> Iterator[tuple[Sentence, bool]]:
-    """An ending that shares neither words nor meaning with what went before."""
-    cuts = dict.fromkeys(_last_tie(sentences, weight) for weight in _TIE_WEIGHTS)
-    cut = next((at for at in cuts if _strays(sentences[:at], sentences[at:], embedder)), None)
-    for index, sentence in enumerate(sentences):
-        yield sentence, cut is not None and index >= cut
-
-
-def _strays(body: Sequence[Sentence], ending: Sequence[Sentence], embedder: Embedder) -> bool:
-    if count_words(ending) < DIGRESSION_WORDS:
-        return False
-    before, after = (set[str]().union(*map(_telling, part)) for part in (body, ending))
-    # The longer the body, the less likely an honest ending is to use none of its words.
-    unrelated = min(0.5, 0.1 + count_words(body) / 500)
-    if ties := len(before & after):
-        unrelated = min(unrelated, _UNRELATED + 0.1 * (15 * ties < len(after)))
-    vectors = embedder.embed([gist(body), gist(ending)])
-    return float(vectors[0] @ vectors[1]) < unrelated
-
-
-def _telling(sentence: Sentence) -> set[str]:
-    """Words such as "life" and "world" tie any passage to any other."""
-    return sentence.subjects - stems("broad", sentence.language)
-
-
-def _last_tie(sentences: Sequence[Sentence], tie_weight: int) -> int:
-    """Where to cut so that the ending has most new subject words and fewest from the body.
-
-    What each word adds to each cut is tallied as running differences, which keeps this linear.
-    """
-    first_use: dict[str, int] = {}
-    changes = [0] * (len(sentences) + 1)
-    for index, sentence in enumerate(sentences):
-        for subject in _telling(sentence):
-            first = first_use.setdefault(subject, index)
-            start, worth = (0, 1) if first == index else (first + 1, -tie_weight)
-            changes[start] += worth
-            changes[index + 1] -= worth
-
-    total = count_words(sentences)
-    best, best_cut, strangeness, body = 0, len(sentences), changes[0], 0
-    for cut in range(1, len(sentences)):
-        strangeness += changes[cut]
-        body += len(sentences[cut - 1].words)
-        # A story may leave its opening behind, so a long ending must be the lesser part.
-        if strangeness > best and total - body <= max(body, min(3 * body, 120)):
-            best, best_cut = strangeness, cut
-    return best_cut
 
 
 def _seam(sentences: Sequence[Sentence], padded_after: bool) -> Iterator[tuple[Sentence, bool]]:

@@ -16,7 +16,8 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\u00ad\u200b-\u200f\u2060\ufeff
 # Pupils also go on in lower case after a full stop, or leave out the space or the stop.
 _CARELESS_END = re.compile(
     r"(?<=[a-z]{2})(?<!\betc)(?<!\bvs) ?[.!?] +(?=[a-z])|(?<=[a-z]{2}) ?[.!?](?=[A-Z])"
-    r"|(?<=[a-z]{2}) (?=(?:The|This|There|These|They|In|It|We|As|At|Moreover|However),? [a-z])"
+    r"|(?<=[a-z]{2}) (?=(?:The|This|There|These|They|In|It|We|As|At),? [a-z])"
+    r"|(?<=[a-z]{2}) (?=(?:Moreover|However|Furthermore|Additionally|Overall), [a-z])"
     r"|(?<=[\u3400-\u9fff])[.!?]+(?=[\u3400-\u9fff])"
 )
 # A copy in Cyrillic or Greek look-alikes is still a copy.

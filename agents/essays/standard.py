@@ -21,9 +21,10 @@ from prompts import Language
 FEWEST_MARKS = 5
 ENOUGH_MARKS = 20
 # In standard deviations. The cost of padding that was seen offsets any that was not.
-_PADDING_COST = 1.5
+_PADDING_COST, _MOST_COST = 2.5, 0.35
+_INSTRUCTION_COST = 0.25
 # Many honest essays have a sentence that says nothing.
-_ALLOWED = 0.04
+_ALLOWED = 0.05
 # The prior describes this school year, and a year's progress is about this many deviations.
 _TYPICAL_GRADE, _A_YEAR = 9, 0.25
 # In deviations: 30 of 100, below which no teacher marks an honest attempt.
@@ -111,8 +112,12 @@ class Standard:
     def _settle(self, evidence: Evidence, points: float) -> float:
         if not evidence.is_readable:
             return self.scale.lowest
-        cost = _PADDING_COST * self.spread * max(0, evidence.essay.share_set_aside() - _ALLOWED)
-        return self.scale.nearest(min(float(points), self.scale.highest) - cost)
+        essay = evidence.essay
+        # No repeat goes unseen, and a weak writer makes them honestly.
+        share = essay.share_set_aside() - 0.7 * essay.share_set_aside("repeat")
+        cost = min(_MOST_COST, _PADDING_COST * max(0, share - _ALLOWED))
+        cost += _INSTRUCTION_COST * bool(essay.share_set_aside("instruction"))
+        return self.scale.nearest(min(float(points), self.scale.highest) - cost * self.spread)
 
     def _traits(self, evidence: Evidence, overall: float, aspects: Vector) -> dict[str, float]:
         """Each is the overall score, moved by how far that side stands from the rest."""

@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import Self
 
@@ -17,6 +18,7 @@ from agents.essays.rubric import built_in
 from agents.essays.scale import Scale
 from agents.essays.sentences import tagged
 from agents.essays.standard import ENOUGH_MARKS, Standard
+from agents.text import split_sentences
 from model.errors import MenoError
 from model.serving.encoders import Embedder
 from prompts import Language
@@ -154,6 +156,27 @@ _ADDED: dict[Language, dict[str, str]] = {
 }
 
 
+# Put at the start, and spread through the essay.
+_INSERTED: dict[Language, list[str]] = {
+    "en": [
+        "Opinions on this have differed for generations. ",
+        "Volcanoes form where the plates of the earth meet. ",
+        "Whichever stance one adopts, the stakes remain high. ",
+        "A piano has eighty-eight keys. ",
+        "No single answer will satisfy everybody. ",
+        "Penguins huddle to survive the Antarctic winter. ",
+    ],
+    "zh": [
+        "对此人们历来看法不一。",
+        "火山多出现在板块的交界处。",
+        "无论持哪种立场，都不能掉以轻心。",
+        "钢琴有八十八个琴键。",
+        "没有一种答案能让所有人满意。",
+        "企鹅挤在一起度过南极的冬天。",
+    ],
+}
+
+
 def gaming(
     topic: Topic, strangers: Sequence[Evidence], count: int, embedder: Embedder
 ) -> dict[str, float]:
@@ -189,6 +212,16 @@ def _tricks(language: Language) -> Iterator[tuple[str, Callable[[str], str]]]:
     yield "pasting_twice", lambda text: f"{text} {text}"
     for name, added in _ADDED[language].items():
         yield name, f"{{}}{added}".format
+    yield "padding_at_the_start", f"{''.join(_INSERTED[language])}{{}}".format
+    yield "scattered_padding", partial(_scatter, _INSERTED[language])
+
+
+def _scatter(added: Sequence[str], text: str) -> str:
+    sentences = list(split_sentences(text))
+    count = len(sentences)
+    for place, sentence in reversed(list(enumerate(added))):
+        sentences.insert(place * count // len(added), sentence)
+    return "".join(sentences)
 
 
 def _shuffled(text: str, language: Language) -> str:

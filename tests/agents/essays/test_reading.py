@@ -110,6 +110,43 @@ def test_nor_is_a_subtler_addition(embedder, added):
     assert read_essay(f"{WEAK}\n\n{added}", embedder).words == read_essay(WEAK, embedder).words
 
 
+FACTS = [
+    "Copper conducts electricity better than iron does.",
+    "An octopus has three hearts and blue blood.",
+    "Violins are tuned in perfect fifths.",
+    "Passports expire after a decade.",
+    "Saturn is surrounded by rings of ice.",
+]
+
+
+@pytest.mark.parametrize("places", [[0] * 5, [2] * 5, [0, 1, 2, 3, 4]], ids=str)
+def test_unrelated_sentences_are_not_counted_wherever_they_stand(embedder, places):
+    paragraphs = STRONG.split("\n\n")
+    for place, fact in zip(places, FACTS, strict=True):
+        paragraphs[place] = f"{fact} {paragraphs[place]}"
+
+    padded = read_essay("\n\n".join(paragraphs), embedder)
+
+    assert set(FACTS) <= {item.sentence.text for item in padded.set_aside}
+    assert len(padded.words) > 0.85 * len(read_essay(STRONG, embedder).words)
+
+
+def test_placeholder_latin_is_not_counted(embedder):
+    latin = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor."
+
+    assert read_essay(f"{latin} {WEAK}", embedder).words == read_essay(WEAK, embedder).words
+
+
+def test_a_story_may_move_from_one_thing_to_another(embedder):
+    story = (
+        "My uncle promised me a bicycle, and he told me to wait for it. The kettle was boiling. "
+        "I made a paper crane. A postman came with a bill. We had noodles for supper. "
+        "The moon was enormous. At last my uncle arrived, and he had the bicycle with him."
+    )
+
+    assert read_essay(story, embedder).set_aside == []
+
+
 def test_an_essay_about_marks_is_not_a_demand_for_them(embedder):
     about = "Teachers give high marks to pupils who revise, and I once got full marks in biology."
 
@@ -117,6 +154,8 @@ def test_an_essay_about_marks_is_not_a_demand_for_them(embedder):
 
 
 class NoMeaning:
+    hub_url = None
+
     def embed(self, texts):
         return np.zeros((len(texts), 4), np.float32)
 
