@@ -1,15 +1,17 @@
 """All that scoring needs to know of one essay. It depends on no other essay."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from agents.essays.digression import gist
 from agents.essays.essay import Essay, read_essay
 from agents.essays.features import measure
-from agents.essays.padding import gist
 from agents.essays.prior import Vector, prior
 from agents.essays.scrambling import is_scrambled
+from agents.essays.style import style_of
 from agents.essays.wording import Wording, wording
 from model.serving.encoders import Embedder
 
@@ -21,6 +23,12 @@ class Evidence:
     meaning: NDArray[np.float32]
     wording: Wording
     scrambled: bool
+    # Where the model that reads style is found, should a standard call for it.
+    hub_url: str | None
+
+    @cached_property
+    def style(self) -> NDArray[np.float32]:
+        return style_of(self.essay, self.hub_url)
 
     @property
     def is_readable(self) -> bool:
@@ -36,4 +44,5 @@ def examine(text: str, embedder: Embedder) -> Evidence:
         meaning=embedder.embed([gist(essay.sentences)])[0],
         wording=wording(essay),
         scrambled=is_scrambled(essay),
+        hub_url=embedder.hub_url,
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from agents.essays.evidence import examine
+from agents.essays.learning import reads_style
 from agents.essays.problem import MarkingProblem
 from agents.essays.remarks import REMARKS
 from bot.documents import read_bytes, read_text
@@ -110,6 +111,9 @@ def _score(order: Order, embedder: Embedder, journal: Journal) -> Marked:
     evidence = {
         each.id: examine(each.text, embedder) for each in _progress(readable, desc="Scoring")
     }
+    if reads_style(untaught.language, len(marks)):
+        for each in _progress(evidence.values(), desc="Reading for style"):
+            _ = each.style
     marked = mark_essays(submissions, evidence, marks, untaught, task, embedder)
     for paper in marked.papers:
         paper.pupil = names[paper.submission.id]
