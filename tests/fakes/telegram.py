@@ -15,6 +15,7 @@ from aiohttp import web
 TOKEN = "4242:AAH-the_token_that_no_log_may_show"
 BOT = {"id": 4242, "is_bot": True, "first_name": "Meno", "username": "meno_bot"}
 _JSON_FIELDS = {"entities", "reply_markup", "link_preview_options", "commands", "scope"}
+_JSON_FIELDS |= {"options", "correct_option_ids"}
 
 
 @dataclass
@@ -43,6 +44,9 @@ class Sent:
     entities: list = field(default_factory=list)
     buttons: list = field(default_factory=list)
     file: tuple | None = None
+    # A poll's question is its `text`.
+    options: list = field(default_factory=list)
+    key: int | None = None
 
     def styled(self, kind):
         units = self.text.encode("utf-16-le")
@@ -231,6 +235,16 @@ class BotApi:
         document = call["document"]
         return self._record(call, file=(document.filename, document.file.read()))
 
+    async def sendPoll(self, call):
+        question, options = call["question"], [each["text"] for each in call["options"]]
+        self._require(0 < len(question) <= 300, "poll question length must not exceed 300")
+        self._require(2 <= len(options) <= 12, "poll must have at least 2 options")
+        self._require(all(0 < len(each) <= 100 for each in options), "poll options length")
+        self._require(call["type"] == "quiz" and call["is_anonymous"] == "false", "nobody's vote")
+        (key,) = call["correct_option_ids"]
+        self._require(0 <= key < len(options), "wrong correct option ID specified")
+        return self._record(call, text=question, options=options, key=key)
+
     async def editMessageText(self, call):
         chat, content = int(call["chat_id"]), self._content(call)
         sent = next((m for m in self.chats[chat] if m.id == int(call["message_id"])), None)
@@ -314,7 +328,21 @@ def topic_json(topic):
 
 def message_json(sent):
     where = {"chat": chat_json(sent.chat), **topic_json(sent.topic)}
-    return {"message_id": sent.id, "date": 1, "from": BOT, "text": sent.text, **where}
+    content = {"poll": poll_json(sent)} if sent.options else {"text": sent.text}
+    return {"message_id": sent.id, "date": 1, "from": BOT, **content, **where}
+
+
+def poll_json(sent):
+    options = [{"text": each, "voter_count": 0, "persistent_id": each} for each in sent.options]
+    flags = ("is_closed", "is_anonymous", "allows_multiple_answers", "allows_revoting")
+    return {
+        "id": f"poll{sent.id}",
+        "question": sent.text,
+        "options": options,
+        "total_voter_count": 0,
+        "type": "quiz",
+        **dict.fromkeys((*flags, "members_only"), False),
+    }
 
 
 class TelegramByPolling(BotApi):
@@ -378,6 +406,11 @@ class TelegramByPolling(BotApi):
         query = {"id": str(number), "from": self.user_json(user), "chat_instance": "1"}
         query |= {"message": message_json(sent), "data": data}
         return self.deliver({"update_id": number, "callback_query": query})
+
+    def votes(self, user, sent, option):
+        vote = {"poll_id": f"poll{sent.id}", "user": self.user_json(user), "option_ids": [option]}
+        vote["option_persistent_ids"] = [sent.options[option]]
+        return self.deliver({"update_id": next(self.update_ids), "poll_answer": vote})
 
 
 class TelegramByWebhook(TelegramByPolling):

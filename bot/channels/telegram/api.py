@@ -11,7 +11,7 @@ from telegram.warnings import PTBUserWarning
 from bot.channels.telegram.transport import Transport
 from model.errors import MenoError
 
-UPDATE_KINDS = ["message", "edited_message", "callback_query"]
+UPDATE_KINDS = ["message", "edited_message", "callback_query", "poll_answer"]
 
 WRONG_TOKEN = (
     "Telegram does not know the token in MENO_TELEGRAM_TOKEN. Copy it again from @BotFather; "

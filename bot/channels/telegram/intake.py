@@ -8,8 +8,10 @@ from typing import Any
 
 from telegram import Bot, Update, User
 
+from bot.channels.telegram.polls import Polls
 from bot.channels.telegram.updates import Translator
 from bot.delivery.post import Post
+from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -17,10 +19,13 @@ RawUpdate = dict[str, Any]
 
 
 class Intake:
-    def __init__(self, post: Post, bot: Bot, me: User, tasks: asyncio.TaskGroup) -> None:
+    def __init__(
+        self, post: Post, bot: Bot, me: User, polls: Polls, tasks: asyncio.TaskGroup
+    ) -> None:
         self._post = post
         self._bot = bot
         self._translator = Translator(me)
+        self._polls = polls
         self._tasks = tasks
 
     async def accept(self, updates: Sequence[RawUpdate]) -> None:
@@ -31,8 +36,14 @@ class Intake:
                 update = Update.de_json(raw, self._bot)
                 if update.callback_query:
                     presses.append(update.callback_query.id)
-                if message := self._translator.incoming(update):
+                vote = update.poll_answer
+                message = (
+                    await self._polls.incoming(vote) if vote else self._translator.incoming(update)
+                )
+                if message:
                     messages.append(message)
+            except StoreError:
+                raise
             except Exception:
                 log.warning("An update from Telegram could not be read", exc_info=True)
         if messages:

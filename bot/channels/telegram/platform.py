@@ -14,8 +14,9 @@ from bot.channels.channel import Platform, TryLater
 from bot.channels.telegram import api
 from bot.channels.telegram.intake import Intake
 from bot.channels.telegram.menu import Menus
-from bot.channels.telegram.parts import Part, parts_of
+from bot.channels.telegram.parts import Part, QuizPoll, parts_of
 from bot.channels.telegram.polling import Poller
+from bot.channels.telegram.polls import Polls
 from bot.channels.telegram.sender import RETRY_SECONDS, Sender
 from bot.channels.telegram.updates import MAX_DOWNLOAD_BYTES, NAME, TOO_LARGE
 from bot.channels.telegram.webhook import Webhook
@@ -40,6 +41,7 @@ class Telegram(Platform[Part]):
             settings.telegram_token.get_secret_value(), settings.telegram_api_url
         )
         self._sender = Sender(self._bot)
+        self._polls = Polls(self._sender, post.services.database)
         url = settings.telegram_webhook_url
         self._webhook = Webhook(self._bot, url, settings.telegram_webhook_secret) if url else None
         # Both are known once Telegram has answered.
@@ -80,7 +82,10 @@ class Telegram(Platform[Part]):
         return parts_of(reply)
 
     async def send(self, address: Address, part: Part, draft: str | None) -> None:
-        await self._sender.send(address, part, draft)
+        if isinstance(part, QuizPoll):
+            await self._polls.send(address, part)
+        else:
+            await self._sender.send(address, part, draft)
 
     async def show_typing(self, address: Address) -> None:
         await self._sender.show_typing(address)
@@ -131,7 +136,7 @@ class Telegram(Platform[Part]):
     async def _listen(self) -> None:
         me = self._me or await self._connect_when_possible()
         async with asyncio.TaskGroup() as tasks:
-            self._intake = Intake(self._post, self._bot, me, tasks)
+            self._intake = Intake(self._post, self._bot, me, self._polls, tasks)
             tasks.create_task(Menus(self._bot, self._post.services.database).keep_current())
             if not self._webhook:
                 tasks.create_task(Poller(self._bot, self._intake).run())

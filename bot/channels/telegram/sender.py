@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 from telegram import Bot, LinkPreviewOptions
-from telegram.constants import ChatAction
+from telegram.constants import ChatAction, PollType
 from telegram.error import (
     BadRequest,
     ChatMigrated,
@@ -20,7 +20,7 @@ from bot.channels.channel import MaybeSent, TryLater, Undeliverable
 from bot.channels.markup import parse
 from bot.channels.pacing import Pace
 from bot.channels.telegram.api import says, seconds_to_wait
-from bot.channels.telegram.parts import Part, Text, texts_of
+from bot.channels.telegram.parts import Part, QuizPoll, Text, texts_of
 from bot.channels.telegram.transport import Unanswered
 from bot.messages import Address, File
 
@@ -47,13 +47,33 @@ class Sender:
         self._floods = Pace(0)
         self._has_drafts = True
 
-    async def send(self, address: Address, part: Part, draft: str | None) -> None:
-        if (wait := self._delay(address)) > LONGEST_WAIT_SECONDS:
-            raise TryLater(wait)
+    async def send(self, address: Address, part: Text | File, draft: str | None) -> None:
+        self._check_wait(address)
         async with self._failures_told(address):
             overwritten = isinstance(part, Text) and await self._overwrite(address, part, draft)
             if not overwritten:
                 await self._post(address, part)
+
+    async def send_poll(self, address: Address, part: QuizPoll) -> str | None:
+        """Returns the poll's id, or None if Telegram will not take it."""
+        self._check_wait(address)
+        poll = part.poll
+        assert poll.answer is not None
+        async with self._failures_told(address), self._turn_to_send(address, part):
+            try:
+                sent = await self._bot.send_poll(
+                    address.chat,
+                    poll.stem,
+                    poll.options,
+                    type=PollType.QUIZ,
+                    correct_option_ids=[poll.answer],
+                    # Or Telegram would not say who has voted.
+                    is_anonymous=False,
+                    message_thread_id=_topic(address),
+                )
+            except (BadRequest, InvalidToken):
+                return None
+        return sent.poll.id if sent.poll else None
 
     async def show_typing(self, address: Address) -> None:
         if await self._may_pass(address):
@@ -118,7 +138,7 @@ class Sender:
             raise TryLater(RETRY_SECONDS) from None
         return True
 
-    async def _post(self, address: Address, part: Part) -> str:
+    async def _post(self, address: Address, part: Text | File) -> str:
         """Returns the new message's id."""
         try:
             async with self._turn_to_send(address, part):
@@ -136,7 +156,7 @@ class Sender:
                 raise
         return await self._post(address, part)
 
-    async def _post_once(self, address: Address, part: Part) -> str:
+    async def _post_once(self, address: Address, part: Text | File) -> str:
         if isinstance(part, File):
             sent = await self._bot.send_document(
                 address.chat, part.content, filename=part.name, message_thread_id=_topic(address)
@@ -151,6 +171,10 @@ class Sender:
                 link_preview_options=_NO_LINK_PREVIEW,
             )
         return str(sent.message_id)
+
+    def _check_wait(self, address: Address) -> None:
+        if (wait := self._delay(address)) > LONGEST_WAIT_SECONDS:
+            raise TryLater(wait)
 
     def _delay(self, address: Address) -> float:
         return max(pace.delay(address.chat) for pace in (self._floods, self._chats, self._groups))

@@ -52,6 +52,7 @@ class Translator:
             user=author,
             text=text if private else self._mention.sub("", text).strip(),
             attachments=_attachments(message),
+            quoted=self._quoted(message),
             private=private,
             display_name=_display_name(message),
             language_hint=_language(message.from_user),
@@ -66,6 +67,14 @@ class Translator:
             return None
         self._unfinished[incoming.conversation] = incoming.more_may_follow
         return incoming
+
+    def _quoted(self, message: Message) -> str:
+        earlier = message.reply_to_message
+        if earlier is None or earlier.from_user != self._me:
+            return ""
+        if poll := earlier.poll:
+            return "\n".join([poll.question, *(option.text for option in poll.options)])
+        return earlier.text or earlier.caption or ""
 
     def _is_addressed(self, message: Message, text: str) -> bool:
         if named := _COMMAND_FOR.match(text):
