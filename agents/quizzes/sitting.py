@@ -1,5 +1,6 @@
 """A pupil's way through a quiz, and what the school must supply for it."""
 
+import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
@@ -13,6 +14,8 @@ from prompts import Language
 
 # The kind of LearningEvent whose details are an `Answered`.
 ANSWERED = "quiz_answer"
+# A question that she has turned from keeps its key for this long.
+SECRET_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,9 @@ class QuizBank(Protocol):
     async def due(self, topic: str) -> Sequence[Item]:
         """The mistakes that it is time to bring back."""
 
+    async def exemplars(self) -> Sequence[Question]:
+        """Questions that her teachers approved, for new ones to be modelled on."""
+
     async def material(self, topic: str) -> Sequence[Source]:
         """Passages on the topic, or on anything if it is empty."""
 
@@ -80,6 +86,7 @@ class Sitting(Memory):
     # The open question as she sees it, and the name by which its buttons answer it alone.
     shown: Question | None = None
     token: str = ""
+    asked_at: float = 0.0
     hinted: bool = False
 
 
@@ -91,6 +98,7 @@ class Answered(BaseModel):
     chosen: int
     right: bool
     hinted: bool
+    only_try: bool
 
 
 def open_question(conversation: Conversation) -> Question | None:
@@ -98,3 +106,10 @@ def open_question(conversation: Conversation) -> Question | None:
     waiting = conversation.waiting
     sitting = conversation.recall(Sitting) if waiting and waiting.skill == "quiz" else None
     return sitting.shown if sitting else None
+
+
+def unanswered_question(conversation: Conversation) -> Question | None:
+    """The open question, or one that she has just left for something else."""
+    sitting = conversation.recall(Sitting)
+    is_recent = sitting and time.time() - sitting.asked_at < SECRET_SECONDS
+    return sitting.shown if sitting and is_recent else open_question(conversation)

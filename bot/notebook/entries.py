@@ -8,10 +8,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from agents.quizzes.question import Question
+from agents.quizzes.topics import is_on, topic_name
 from bot.notebook.schedule import after_answer
 from bot.quizzes.catalogue import is_locked_at, question_in
+from bot.school.people import Person
 from bot.store.database import upsert
 from bot.store.tables.quizzes import answers, notebook, questions, quizzes
+from prompts import LANGUAGES
 
 _QUESTION = TypeAdapter(Question)
 
@@ -30,6 +33,8 @@ class Exercise:
     def subject(self) -> str:
         if self.question_id:
             return f"question {self.question_id}"
+        if self.lock_id:
+            return f"problem {self.lock_id}"
         words = f"{self.question.stem} {self.question.key}" if self.question else self.problem
         return hashlib.sha256("".join(str(words).casefold().split()).encode()).hexdigest()[:32]
 
@@ -106,14 +111,14 @@ def send_to_back(tx: Connection, entry: Entry) -> None:
     tx.execute(update(notebook).filter_by(id=entry.id).values(due_at=time.time()))
 
 
-def of_pupil(tx: Connection, pupil_id: int, class_ids: list[int]) -> list[Entry]:
+def of_pupil(tx: Connection, pupil: Person, topic: str = "") -> list[Entry]:
     """The soonest first. A class's questions are hers only while she is in it."""
     asked = [column for column in questions.c if column.name != "id"]
     query = (
         select(notebook, *asked, is_locked_at(time.time()).label("locked"))
         .select_from(notebook.outerjoin(questions).outerjoin(quizzes))
-        .where(notebook.c.person_id == pupil_id)
-        .where(notebook.c.question_id.is_(None) | quizzes.c.class_id.in_(class_ids))
+        .where(notebook.c.person_id == pupil.id)
+        .where(notebook.c.question_id.is_(None) | quizzes.c.class_id.in_(pupil.class_ids))
         .order_by(notebook.c.due_at, notebook.c.id)
     )
     entries = []
@@ -122,4 +127,8 @@ def of_pupil(tx: Connection, pupil_id: int, class_ids: list[int]) -> list[Entry]
         question = question_in(row) if row.question_id else own
         exercise = Exercise(row.topic, row.question_id, question, row.problem, row.lock_id)
         entries.append(Entry(row.id, exercise, row.due_at, row.mastered, bool(row.locked)))
-    return entries
+    return [entry for entry in entries if not topic or _is_filed_under(entry, topic)]
+
+
+def _is_filed_under(entry: Entry, topic: str) -> bool:
+    return any(is_on(topic_name(entry.exercise.topic, each), topic) for each in LANGUAGES)

@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, or_, select, update
 
 from agents.outcome import Source
 from agents.quizzes.question import Question
 from bot.store.tables.quizzes import notebook, questions, quizzes
+
+MOST_EXEMPLARS = 200
 
 IS_APPROVED = quizzes.c.drafted_at.is_(None) & ~quizzes.c.withdrawn
 
@@ -58,6 +60,13 @@ def find(tx: Connection, class_ids: Collection[int], number: int) -> StoredQuiz 
     return found[0] if found else None
 
 
+def exemplars(tx: Connection, class_ids: Collection[int]) -> list[Question]:
+    """The latest approved questions, but for any that were written with no passage."""
+    theirs = select(questions).join(quizzes).where(IS_APPROVED, quizzes.c.class_id.in_(class_ids))
+    rows = tx.execute(theirs.order_by(questions.c.id.desc()).limit(MOST_EXEMPLARS))
+    return [question for question in map(question_in, rows) if question.source.text]
+
+
 def drafts_of(tx: Connection, teacher_id: int) -> list[StoredQuiz]:
     """The one that she worked on last comes first."""
     drafts = load(tx, quizzes.c.person_id == teacher_id)
@@ -89,12 +98,19 @@ def add_draft(
     draft = {"person_id": teacher_id, "class_id": class_id, "title": title}
     adding = insert(quizzes).values(**draft, drafted_at=time.time())
     quiz_id = tx.execute(adding.returning(quizzes.c.id)).scalar_one()
+    return extend(tx, quiz_id, made)
+
+
+def extend(tx: Connection, quiz_id: int, made: Sequence[Question]) -> StoredQuiz:
+    last = tx.scalar(select(func.max(questions.c.number)).filter_by(quiz_id=quiz_id)) or 0
     rows = [
         {"quiz_id": quiz_id, "number": number, **_columns(question)}
-        for number, question in enumerate(made, 1)
+        for number, question in enumerate(made, last + 1)
     ]
     tx.execute(insert(questions), rows)
-    return load(tx, quizzes.c.id == quiz_id)[0]
+    (quiz,) = load(tx, quizzes.c.id == quiz_id)
+    touch(tx, quiz)
+    return quiz
 
 
 def touch(tx: Connection, quiz: StoredQuiz) -> None:

@@ -12,6 +12,7 @@ from bot.notebook import entries
 from bot.quizzes import catalogue
 from bot.quizzes.catalogue import StoredQuestion, StoredQuiz
 from bot.store.tables.quizzes import answers, questions
+from bot.store.tables.school import people
 
 
 @dataclass(frozen=True)
@@ -101,5 +102,6 @@ def _first_answers(
     tx: Connection, question_ids: Collection[int], since: float = 0.0
 ) -> list[Row[Any]]:
     chosen = (answers.c.question_id.in_(question_ids), answers.c.created_at >= since)
-    query = select(answers).where(answers.c.is_first, *chosen).order_by(answers.c.id)
-    return list(tx.execute(query))
+    # A teacher may try her own quiz.
+    query = select(answers).join(people).where(answers.c.is_first, ~people.c.is_teacher, *chosen)
+    return list(tx.execute(query.order_by(answers.c.id)))
