@@ -1,5 +1,6 @@
 """What pupils answered to approved quizzes. Only a pupil's first answer to a question counts."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -43,11 +44,12 @@ class Remarked:
     now_wrong: list[int]
 
 
-def results_of(tx: Connection, quiz: StoredQuiz) -> dict[int, Result]:
+def results_of(tx: Connection, quiz: StoredQuiz, until: float = math.inf) -> dict[int, Result]:
     """By pupil's id. Whoever has not begun is left out."""
     by_pupil = defaultdict(list)
     for row in _first_answers(tx, [stored.id for stored in quiz.questions]):
-        by_pupil[row.person_id].append(row)
+        if row.created_at <= until:
+            by_pupil[row.person_id].append(row)
     return {
         pupil: Result(
             answered=len(rows),
