@@ -11,7 +11,7 @@ from agents.tools.terms import units
 
 LONGEST_CHOICE = 300
 # A slip of the fingers, in a word long enough for it to be no other word.
-_ALIKE, _SHORTEST_MISSPELT = 0.85, 6
+_ALIKE, _SHORTEST_MISSPELT = 0.9, 6
 
 _EDGE = " \n\"'“”‘’「」*`.,;:!?。、~"
 _LEAD_IN = re.compile(
@@ -124,15 +124,15 @@ def _by_likeness(said: str, options: Sequence[str]) -> int | None:
     holding = _only([bool(hers) and hers <= set(units(option)) for option in options])
     if holding is not None and 2 * len(hers) >= len(set(units(options[holding]))):
         return holding
-    if len(said) < _SHORTEST_MISSPELT:
-        return None
-    # "Inorganic" is near "organic", and is its opposite.
-    return _only(
-        [
-            said[0] == option[:1] and SequenceMatcher(None, said, option).ratio() >= _ALIKE
-            for option in options
-        ]
-    )
+    return _only([_is_misspelling(said, option) for option in options])
+
+
+def _is_misspelling(said: str, option: str) -> bool:
+    """Two letters swapped, or one in ten amiss. "Inorganic" is near "organic", and its opposite."""
+    if len(said) < _SHORTEST_MISSPELT or said[0] != option[:1]:
+        return False
+    is_swap = sorted(said) == sorted(option) and sum(map(str.__ne__, said, option)) == 2
+    return is_swap or SequenceMatcher(None, said, option).ratio() >= _ALIKE
 
 
 def _bare(text: str) -> str:

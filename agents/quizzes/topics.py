@@ -16,7 +16,7 @@ _OURS = "\N{SECTION SIGN}"
 # The first that fits.
 _MATHS = {
     "percentages": r"%|percent|百分|打.折",
-    "geometry": r"\b(?:area|perimeter|angle|triangle|circle|radius|volume)|面积|周长|角形|半径|体积",
+    "geometry": r"\b(?:area|perimeter|angle|triangle|circle|volume)|面积|周长|角形|半径|体积",
     "ratios": r"\bratio|proportion|比例|之比",
     "statistics": r"\b(?:average|mean|median|probabilit)|平均数|中位数|概率",
     "speed": r"\bspeed|per hour|km/h|mph\b|m/s|速度|每小时",

@@ -28,7 +28,8 @@ _WISHES: dict[Wish, re.Pattern[str]] = {
         r"|(?:停止|结束|退出)(?:测验|测试|复习)?|不想?[做答考]了"
     ),
     "repeat": re.compile(
-        r"(?:repeat|continue|resume|go on|back to)(?: the)?(?: (?:quiz|question))?|继续(?:测验)?|重复"
+        r"(?:repeat|continue|resume|go on|back to)(?: the)?(?: (?:quiz|question))?"
+        r"|继续(?:测验)?|重复"
     ),
 }
 _NUMBER = (
@@ -41,7 +42,8 @@ _PART = "".join(
 _COUNT = re.compile(
     rf"(?<![\w.-]){_PART}({_NUMBER})(?=[ -](?:[a-z-]+ ){{0,3}}(?:questions?|mcqs?|qs)\b)"
     rf"|^({_NUMBER})(?<!\d{{4}})(?=$| (?:on|from|about)\b)|^(\d\d?)(?= )"
-    r"|(?<![第\d一二三四五六七八九十])([\d一两二三四五六七八九十]{1,4}) ?(?:道|题|个(?=.{0,12}题))",
+    r"|(?<![第\d一二三四五六七八九十])([\d一两二三四五六七八九十]{1,4})"
+    r" ?(?:道|题|个(?=.{0,12}题))",
     re.IGNORECASE,
 )
 _KIND = re.compile(
@@ -56,10 +58,11 @@ _FRAME = """
     write you attached file document table
 """
 _HAN_FRAME = re.compile(
-    r"^(?:请你?|麻烦你?|老师|你能?|能不能|可以|我?[想要]做?|帮我|给我|再|来|根据|按照|围绕|针对|关于"
-    r"|有关|[从就用]|考考?我|测测我|(?:测试|抽查)?一下我?|抽查我|出(?=[几些点一 ]|$)|生成|编写|准备"
-    r"|设计(?= |$)|[做一]?几[道个]|一[些套份个]|一?点|这[个份张些](?:文件|文档|表格?)?|的)+"
-    r"|(?:[给帮]我|[里中]?出|生成|编写|来|几道|一[些套份]|的(?:知识|内容)?|相关|方面|[吧吗呀啊])+$"
+    r"^(?:请你?|麻烦你?|老师|你能?|能不能|可以|我?[想要]做?|帮我|给我|根据|按照|围绕|针对|关于"
+    r"|有关|再(?=[来出考测])|[来出](?=[几些点一个]|$)|[从就用](?=第|这|课本|教材)|考考?我|测测我"
+    r"|(?:测试|抽查)?一下我?|抽查我|生成|编写|准备|设计$|[做一]?几[道个]|一[些套份个]|一?点$"
+    r"|这[个份张些](?:文件|文档|表格?)?|的)+"
+    r"|(?:[给帮]我|[里中]?出|生成|编写|几道|一[些套份]|的(?:知识|内容)?|相关|方面|[吧吗呀啊])+$"
 )
 _PUNCTUATION = " .,:;!?。，：；！？\"'“”《》"
 
@@ -92,13 +95,19 @@ def read_order(text: str) -> Order:
     text = unicodedata.normalize("NFKC", text[:LONGEST_REQUEST]).strip()
     count = None
     if found := _COUNT.search(text):
-        figures = re.search(r"\d+", in_digits(f"{found[found.lastindex or 0]} "))
-        count = int(figures[0]) if figures else None
+        count = whole_number(found[found.lastindex or 0])
         text = f"{text[: found.start()]} {text[found.end() :]}"
     words = [_HAN_FRAME.sub("", word.strip(_PUNCTUATION)) for word in _KIND.sub(" ", text).split()]
     frame = {"", *_FRAME.split()}
     own = [place for place, word in enumerate(words) if word.casefold() not in frame]
     return Order(count, " ".join(filter(None, words[own[0] : own[-1] + 1])) if own else "")
+
+
+def whole_number(written: str) -> int | None:
+    """From "4", "four" or "四"."""
+    # A lone 一 is read as a number only before a measure word.
+    figures = re.search(r"\d+", in_digits(written if written.isascii() else f"{written}个"))
+    return int(figures[0]) if figures else None
 
 
 def pasted_material(text: str, language: Language) -> tuple[Order, list[Source]]:

@@ -23,16 +23,17 @@ def file_answers(tx: Connection, request: Request, taught: Taught) -> None:
             _file_attempt(tx, request.person.id, event, taught.conversation.recall(Lesson))
 
 
-def refile_problem(tx: Connection, lock_id: str) -> None:
+def refile_problem(tx: Connection, lock_id: str, problem: str) -> None:
     """After a set problem's attempts have been marked again, file them afresh."""
-    subject = Exercise("", lock_id=lock_id).subject
+    exercise = Exercise(topic_of_problem(problem), problem=problem, lock_id=lock_id)
     for table in (answers, notebook):
-        tx.execute(delete(table).filter_by(subject=subject))
+        tx.execute(delete(table).filter_by(subject=exercise.subject))
     attempts = select(learning_events).filter_by(kind=ATTEMPTED, about=lock_id)
     for row in tx.execute(attempts.order_by(learning_events.c.id)).all():
         attempt = JudgedAttempt.model_validate(row.details)
-        exercise = Exercise(topic_of_problem(attempt.problem), None, None, attempt.problem, lock_id)
-        _record(tx, row.person_id, exercise, attempt)
+        # A problem that only resembles the set one shares its lock, but not its key.
+        if attempt.problem == problem:
+            _record(tx, row.person_id, exercise, attempt)
 
 
 def _file_choice(tx: Connection, request: Request, event: LearningEvent) -> None:

@@ -60,7 +60,7 @@ class StoredBank:
     def _quizzes(self, tx: Connection, *conditions: ColumnElement[bool]) -> list[Quiz]:
         hers = quizzes.c.class_id.in_(self.person.class_ids)
         stored = catalogue.load(tx, catalogue.IS_APPROVED, hers, *conditions)
-        stored.sort(key=lambda quiz: (quiz.is_locked and quiz.due_at or math.inf, -quiz.id))
+        stored.sort(key=lambda quiz: ((quiz.is_locked and quiz.due_at) or math.inf, -quiz.id))
         latest = select(answers.c.question_id, func.max(answers.c.created_at).label("at"))
         rows = tx.execute(latest.filter_by(person_id=self.person.id).group_by("question_id"))
         answered_at = {row.question_id: row.at for row in rows}

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from agents.maths.numerals import in_digits
 from agents.outcome import Source
+from agents.quizzes.wishes import whole_number
 
 _NUMBER = (
     r"\d{1,4}|(?:[a-z]{3,5}teen|twenty|eleven|twelve|one|two|three|four|five|six|seven|eight|nine"
@@ -88,7 +88,7 @@ class Part:
                 yield replace(passage, text=passage.text[start:].strip())
 
     def _begins_at(self, heading: re.Match[str], *, is_named: bool) -> bool | None:
-        """None if it leaves things as they are. Chapters that have names are not told by numbers."""
+        """None if it changes nothing. Where headings say "Chapter", "4.1" may be anything."""
         if heading["chapter"]:
             if is_named and self.section is None:
                 return None
@@ -133,5 +133,4 @@ def _kind_of(word: str | None) -> str:
 
 
 def _value(number: str) -> int:
-    figures = re.search(r"\d+", in_digits(f"{number}个"))
-    return int(figures[0]) if figures else 0
+    return whole_number(number) or 0

@@ -13,7 +13,15 @@ from bot.messages import Attachment
 from bot.school import codes, lessons
 from bot.school.commands import COMMANDS
 from tests.fakes.server import until
-from tests.fakes.telegram import BOT, Refusal, TelegramByPolling, chat_json, flood, message_json
+from tests.fakes.telegram import (
+    BOT,
+    Refusal,
+    Sent,
+    TelegramByPolling,
+    chat_json,
+    flood,
+    message_json,
+)
 
 pytestmark = pytest.mark.usefixtures("parrot")
 GROUP = -100500
@@ -257,3 +265,14 @@ async def test_menus_and_the_link_that_joins_a_class(telegram, serve, monkeypatc
     assert telegram.menus["default", "zh"]["essay"] == "点评作文"
     assert "class" not in telegram.menus["default", ""]
     assert "export" not in telegram.menus["all_group_chats", ""]
+
+
+def test_a_reply_quotes_only_the_tutor(telegram):
+    def quoted(earlier):
+        update = telegram.writes("mei", "No", reply_to_message=earlier)
+        return Translator(User.de_json(BOT)).incoming(Update.de_json(update)).quoted
+
+    said = message_json(Sent(1, 101, None, "It is on 12 March."))
+    assert quoted(said) == "It is on 12 March."
+    assert quoted(message_json(Sent(2, 101, None, "Why?", options=["x", "y"]))) == "Why?\nx\ny"
+    assert quoted(said | {"from": BOT | {"id": 7}}) == ""

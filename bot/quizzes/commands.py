@@ -1,0 +1,134 @@
+"""`/quiz`: a pupil takes one, and a teacher in her private chat sets one."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy import Connection
+
+from agents.quizzes.choosing import chosen
+from agents.quizzes.sitting import open_question
+from agents.quizzes.wishes import COMMAND, wish_in
+from agents.requests import asks_for_quiz, own_record_asked_for
+from bot.messages import Incoming, Outgoing
+from bot.quizzes import approving, drafting, reviewing, showing
+from bot.school.command import Answer, Command, Request, Role
+from bot.school.lessons import conversation_of, teach
+from bot.school.people import Person
+
+MOST_LISTED = 30
+
+_WHICH = r"(?P<which>(?:(?:question |第)?@?\d{1,9}题?(?:[ ,，、和]+(?:and )?(?=[第@\d]))?){0,100})"
+_ONE = r"(?P<which>(?:(?:question |第)?@?\d{1,9}题?)?)"
+# Each verb's words, and what may follow. "/quiz export trade" asks for questions on a topic.
+_VERBS = {
+    "list": ("list|列表", ""),
+    "show": ("show|查看|(?=#)", _WHICH),
+    "edit": ("edit|change|修改", rf"{_ONE}(?:(?<=[\d题])[\s:：]*(?P<text>.*))?"),
+    "add": ("add|添加", r"(?P<text>(?:.*\n.*)?)"),
+    "more": ("more|再来", r"(?P<text>\d{0,6})道?题?"),
+    "drop": ("drop|remove|delete|删除|删掉|去掉", _WHICH),
+    "approve": ("approve|批准|通过", r"(?P<text>[^\n]{0,60})"),
+    "export": ("export|导出", r"(?P<text>(?:moodle|xml|print|paper|html|打印)?)"),
+    "discard": ("discard|withdraw|放弃|撤回", ""),
+    "try": ("try|试做", ""),
+}
+_ORDERS = {
+    verb: re.compile(
+        rf"(?:{words})(?: the quiz| quiz|测验)?\s*(?:#(?P<quiz>\d{{1,9}})\s*)?{rest}",
+        re.IGNORECASE | re.DOTALL,
+    )
+    for verb, (words, rest) in _VERBS.items()
+}
+_CHANGES = {
+    "show": reviewing.show,
+    "edit": reviewing.edit,
+    "add": reviewing.add,
+    "drop": reviewing.drop,
+    "discard": reviewing.discard,
+}
+_TAKES_IT_HERSELF = re.compile(
+    r"^(?:@|me\b|[a-f]$)|\b(?:quiz|test) (?:me|my)\b|[考测查下]我", re.IGNORECASE
+)
+# What a teacher says of a draft when she leaves the command out.
+_ON_A_DRAFT = re.compile(
+    r"(?:drop|remove|delete|edit|change) (?:question )?\d"
+    r"|(?:approve|export|discard) (?:the )?quiz\b"
+    r"|(?:删除|删掉|去掉|修改)第\d+题|(?:批准|导出)测验",
+    re.IGNORECASE,
+)
+
+
+def in_plain_words(message: Incoming, person: Person) -> str | None:
+    """The command that a message without one amounts to. A pupil's "quiz me" is the router's."""
+    text = message.text.strip()
+    if not message.private or message.may_use is not None:
+        return None
+    if not person.is_teacher:
+        return own_record_asked_for(text)
+    is_order = _ON_A_DRAFT.match(text) and any(each.fullmatch(text) for each in _ORDERS.values())
+    return own_record_asked_for(text) or ("quiz" if is_order or asks_for_quiz(text) else None)
+
+
+async def may_need_no_model(request: Request) -> bool:
+    """Such a message does not wait behind one that waits for the model."""
+    past = await request.services.database.look_up(conversation_of, request.message)
+    question = open_question(past)
+    is_answer = question and chosen(request.words, question.options) is not None
+    return bool(is_answer or (question and wish_in(request.words)) or asks_for_quiz(request.words))
+
+
+async def _quiz(request: Request) -> Answer:
+    text = request.argument
+    if not (request.person.is_teacher and request.message.private):
+        return await _take(request, text)
+    if request.message.attachments:
+        return await drafting.draft(request)
+    for verb, wording in _ORDERS.items():
+        if order := wording.fullmatch(text or "list"):
+            return await _carry_out(verb, order.groupdict(""), request)
+    if _TAKES_IT_HERSELF.search(text[:50]) or wish_in(text) in ("stop", "skip", "repeat"):
+        return await _take(request, text)
+    return await drafting.draft(request)
+
+
+async def _take(request: Request, text: str) -> Answer:
+    return await teach(replace(request, argument=f"{COMMAND} {text}"), "quiz")
+
+
+async def _carry_out(verb: str, said: dict[str, str], request: Request) -> Answer:
+    number = int(said["quiz"]) if said["quiz"] else None
+    text, read = said.get("text", "").strip(), request.services.database.read
+
+    def change(tx: Connection) -> list[Outgoing]:
+        meant = reviewing.choose(tx, request, number, said.get("which", ""))
+        return _CHANGES[verb](tx, request, meant, text)
+
+    if verb in _CHANGES:
+        return Answer(change)
+    if verb == "approve":
+        return Answer(partial(approving.approve_draft, request=request, number=number, name=text))
+    if verb == "list":
+        hers = await read(reviewing.hers, request)
+        return Answer.of([showing.overview(hers[:MOST_LISTED], request)])
+    quiz = (await read(reviewing.choose, request, number)).quiz
+    if verb == "export":
+        return await reviewing.export(request, quiz, text)
+    if verb == "more":
+        await read(reviewing.unanswered, request, quiz)
+        return await drafting.add_more(quiz, int(text) if text else None, request)
+    if quiz.is_draft:
+        raise request.refusal("drafts.approve_first")
+    return await _take(request, f"#{quiz.id}")
+
+
+COMMANDS = (
+    Command(
+        name="quiz",
+        chinese="测验",
+        help="quiz.help",
+        role=Role.PUPIL,
+        handler=_quiz,
+        takes_files=True,
+    ),
+)
