@@ -68,6 +68,15 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "telegram_polls",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("thread", sa.Text(), nullable=True),
+        sa.Column("commands", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name="pk_telegram_polls"),
+    )
+    op.create_index("ix_telegram_polls_created_at", "telegram_polls", ["created_at"])
+    op.create_table(
         "wechat_accounts",
         sa.Column("app_id", sa.Text(), nullable=False),
         sa.Column("may_push", sa.Boolean(), nullable=False),
