@@ -6,6 +6,7 @@ before it say what it is. In each pattern, the group `it` is what goes.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from model.data.personal.shapes import BRITISH_POSTCODE, EMAIL, HAN_CLASS, HAN_HOUSE, STREET
@@ -136,27 +137,26 @@ _SHAPED: list[tuple[Kind, str]] = [
     ("phone", r"1[3-9]\d [ -]? \d{4} [ -]? \d{4} (?<!00000)"),
     ("phone", r"(?<!isbn\s) \(? 0[1-9]\d{1,3} \)? [ -]? \d{3,4} [ -]? \d{3,4}"),
 ]
-_FLAGS = re.VERBOSE | re.IGNORECASE | re.ASCII
 _NOT_IN_A_SUM = r"""
     (?<![a-z0-9$£¥+*/×÷=^-]) (?<!\d[.,]) (?<![+*/×÷=^]\s) (?<!\d\s) (?P<it> {} )
     (?! [a-z0-9%] | [.,]\d | \s?[+*×÷=^] | \s?[/-]\s?\d | \s?[元米克个人年吨] )
 """
-_PATTERNS = [
-    *((kind, re.compile(pattern, _FLAGS)) for kind, pattern in _SAID_TO_BE),
-    *((kind, re.compile(_NOT_IN_A_SUM.format(shape), _FLAGS)) for kind, shape in _SHAPED),
-]
-_BANK_CARD = re.compile(
-    _NOT_IN_A_SUM.format(r"[3-6]\d{3} (?:[ -]?\d{4}){3} (?:[ ]?\d{3})? (?<!000)"), _FLAGS
-)
+_BANK_CARD = r"[3-6]\d{3} (?:[ -]?\d{4}){3} (?:[ ]?\d{3})? (?<!000)"
 
 
 def details_in(text: str) -> Iterator[Detail]:
-    for kind, pattern in _PATTERNS:
-        for found in pattern.finditer(text):
+    shaped = ((kind, _NOT_IN_A_SUM.format(shape)) for kind, shape in _SHAPED)
+    for kind, pattern in (*_SAID_TO_BE, *shaped):
+        for found in _compiled(pattern).finditer(text):
             yield Detail(*found.span("it"), kind)
-    for found in _BANK_CARD.finditer(text):
+    for found in _compiled(_NOT_IN_A_SUM.format(_BANK_CARD)).finditer(text):
         if _passes_luhn(found["it"]):
             yield Detail(*found.span("it"), "id")
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.VERBOSE | re.IGNORECASE | re.ASCII)
 
 
 def _passes_luhn(number: str) -> bool:

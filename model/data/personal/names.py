@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from model.data.personal.shapes import HAN_CLASS, RELATION
 
@@ -75,18 +76,13 @@ _KNOWN = [
     rf"我们班的 {_HAN_NAME}",
     rf"(?: 我们?班?的? {_SUBJECT}? (?:老师)? | 班主任 ) [是叫]? (?P<it> {_SURNAME} ) 老师",
 ]
-_PATTERNS = [
-    (re.compile(pattern, re.VERBOSE), patterns is _KNOWN)
-    for patterns in (_PRESENT, _KNOWN)
-    for pattern in patterns
-]
 _ASKS_AN_AMOUNT = re.compile(r"(?i)\bhow (?:many|much|long|far|old)\b|\btotal\b|多少|几")
 
 
 def names_in(text: str) -> Iterator[re.Match[str]]:
     """In each match, the name is the group `it`."""
     is_a_story = is_word_problem(text)
-    for pattern, may_be_a_character in _PATTERNS:
+    for pattern, may_be_a_character in _patterns():
         for found in pattern.finditer(text):
             is_a_full_name = " " in found["it"] or re.fullmatch(rf"{_SURNAME}..", found["it"])
             if is_a_full_name or not (may_be_a_character and is_a_story):
@@ -95,3 +91,8 @@ def names_in(text: str) -> Iterator[re.Match[str]]:
 
 def is_word_problem(text: str) -> bool:
     return len(re.findall(r"\d+", text)) > 1 and _ASKS_AN_AMOUNT.search(text) is not None
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], bool]]:
+    return [(re.compile(each, re.VERBOSE), each in _KNOWN) for each in (*_PRESENT, *_KNOWN)]
