@@ -158,7 +158,8 @@ def _with_open_question(outcome: Outcome, mode: Mode, turn: Turn) -> str:
     conversation = turn.conversation
     before = conversation.waiting
     in_lesson = before is not None and before.skill in ("socratic", "quiz")
-    if before and in_lesson and mode in ("qa", "summary") and not outcome.waiting_for:
+    is_side_answer = in_lesson and mode in ("qa", "summary") and not outcome.waiting_for
+    if before and (outcome.aside or is_side_answer):
         resume = phrase("tutor.resume", turn.language, question=before.question)
         return f"{outcome.text}\n\n{resume}"
     question = outcome.waiting_for

@@ -74,3 +74,5 @@ class Outcome:
     poll: Poll | None = None
     # A teacher's words or code's, in which "chapter 4" is no invention of a model's.
     verbatim: bool = False
+    # It answers no open question and asks none, so whichever was open is put again.
+    aside: bool = False

@@ -88,7 +88,7 @@ class Turn:
     locks: Sequence[Lock] = ()
     corrections: Sequence[Correction] = ()
     quizzes: QuizBank | None = None
-    # The quiz that she asks for is of her own mistakes.
+    # She is trying her own mistakes again.
     reviewing: bool = False
     # The class's marking standard, as the essay skill serialised it.
     essay_standard: str | None = None

@@ -1,11 +1,12 @@
 """The one gate that every skill's words pass: drafts, replies and cited sources alike."""
 
 from agents.guards.leak import withhold_answers
+from agents.guards.quiz_keys import withhold_keys
 from agents.guards.unfit import decline_unfit
 from agents.turn import Turn
 from prompts.markup import unescape
 
-GUARDS = (decline_unfit, withhold_answers)
+GUARDS = (decline_unfit, withhold_answers, withhold_keys)
 
 
 async def objection(text: str, turn: Turn) -> str | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from agents.outcome import Outcome
 from agents.skills.essay import assess
 from agents.skills.qa import answer
+from agents.skills.quiz import take_quiz
 from agents.skills.small_talk import small_talk
 from agents.skills.socratic import teach
 from agents.skills.summary import summarise
@@ -27,5 +28,6 @@ SKILLS = {
     "socratic": Skill(teach, Switches(socrates=True, calculators=True, inner_thought=True)),
     "essay": Skill(assess, Switches(essay=True), private=True),
     "support": Skill(listen, Switches(psychology=True), private=True),
+    "quiz": Skill(take_quiz, Switches(quiz=True)),
     "summary": Skill(summarise, Switches(summary=True)),
 }

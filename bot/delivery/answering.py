@@ -16,6 +16,7 @@ from bot.delivery.patience import until_stored
 from bot.delivery.previews import Previews
 from bot.documents import UnreadableFile
 from bot.messages import MAX_CHARACTERS, Outgoing
+from bot.quizzes.commands import may_need_no_model
 from bot.school import commands
 from bot.school.command import Answer, Refusal, Request
 from bot.store import inbox
@@ -76,7 +77,7 @@ def _past_outage(queue: Sequence[Pending]) -> list[Pending]:
 async def answer(desk: Desk, parts: Sequence[Pending]) -> None:
     item = _joined(parts)
     request, asked = await desk.request_for(item)
-    if item.behind_outage and not (asked.command and not asked.command.needs_model):
+    if item.behind_outage and await _needs_model(request, asked):
         await _wait_for_model(desk, parts, request)
         return
     model_caller.set(item.message.sender)
@@ -98,6 +99,10 @@ async def answer(desk: Desk, parts: Sequence[Pending]) -> None:
         result = Answer.of(request.say("delivery.model_failed", cause=""))
     shown = [replace(parts[0], draft=previews.draft), *parts[1:]]
     await until_stored(lambda: desk.finish(shown, request, result))
+
+
+async def _needs_model(request: Request, asked: commands.Asked) -> bool:
+    return asked.command.needs_model if asked.command else not await may_need_no_model(request)
 
 
 async def _for_caller(desk: Desk, request: Request, asked: commands.Asked) -> Answer:

@@ -11,6 +11,8 @@ from bot.library import commands as library
 from bot.marking import commands as marking
 from bot.marking import uploads
 from bot.messages import Incoming, Outgoing
+from bot.notebook import commands as notebook
+from bot.quizzes import commands as quizzes
 from bot.school import (
     assignments,
     classes,
@@ -69,6 +71,8 @@ async def _help(request: Request) -> Answer:
 
 COMMANDS: Sequence[Command] = (
     *lessons.COMMANDS,
+    *quizzes.COMMANDS,
+    *notebook.COMMANDS,
     *queue.COMMANDS,
     *summaries.COMMANDS,
     *homework.COMMANDS,
@@ -118,6 +122,8 @@ def asked_in(message: Incoming, person: Person) -> Asked:
     asked = parse(message.text)
     if person.is_teacher and not asked.name and (query := queue.query_replied_to(message)):
         return Asked("reply", BY_NAME["reply"], f"{query} {asked.argument}")
+    if not asked.name and (name := quizzes.in_plain_words(message, person)):
+        return Asked(name, BY_NAME[name], asked.argument if name == "quiz" else "")
     documents = [each for each in message.attachments if not is_image(each.name)]
     is_upload = documents and person.is_teacher and message.private and not asked.name
     if is_upload and _offers_material(asked.argument, person):

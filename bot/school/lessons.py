@@ -16,6 +16,8 @@ from bot.feedback.corrections import corrections_for
 from bot.library import library_for
 from bot.marking.commands import standard_for
 from bot.messages import Incoming, Outgoing, Reply
+from bot.notebook.filing import file_answers
+from bot.quizzes.bank import bank_for
 from bot.school import people
 from bot.school.assignments import locks_for
 from bot.school.command import Answer, Command, Request, Role, in_transaction
@@ -27,9 +29,9 @@ from prompts.switches import Mode
 _STATE = select(conversations.c.state).where(conversations.c.key == bindparam("key"))
 
 
-async def teach(request: Request, skill: Mode | None) -> Answer:
+async def teach(request: Request, skill: Mode | None, *, reviewing: bool = False) -> Answer:
     turn = await request.services.database.read(_prepare, request, skill)
-    taught = await take_turn(turn)
+    taught = await take_turn(replace(turn, reviewing=reviewing))
     return Answer(partial(_record, request=request, taught=taught), skill=taught.skill)
 
 
@@ -53,6 +55,7 @@ def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
         library=library_for(services, person.class_ids),
         locks=[*locks_for(tx, person, room), *keys_among(corrections)],
         corrections=corrections,
+        quizzes=bank_for(tx, services, person, private=request.message.private),
         essay_standard=standard_for(tx, person),
         show=request.show,
     )
@@ -87,9 +90,12 @@ def _record(tx: Connection, request: Request, taught: Taught) -> list[Outgoing]:
     save(tx, request, taught.conversation)
     for event in outcome.events:
         tx.execute(insert(learning_events), {"person_id": person.id, **vars(event)})
+    file_answers(tx, request, taught)
     if person.asked_for_name:
         people.change(tx, person, asked_for_name=False)
-    reply = Reply(text=outcome.text, buttons=outcome.buttons, sources=outcome.sources)
+    reply = Reply(
+        text=outcome.text, buttons=outcome.buttons, poll=outcome.poll, sources=outcome.sources
+    )
     return [Outgoing(request.message.address, reply)]
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, exists, select
 
 from bot.messages import Address, File, Outgoing
+from bot.notebook import commands as notebook
 from bot.school import orphans
 from bot.school.command import Answer, Command, Request, Role
 from bot.services import Services
@@ -58,7 +59,8 @@ def _delete_old(tx: Connection, settings: Settings) -> None:
 
 async def _export(request: Request) -> Answer:
     record = await request.services.database.read(_record, request)
-    file = File(name="meno-export.txt", content=record.encode())
+    learnt = unescape(await request.services.database.read(notebook.record, request))
+    file = File(name="meno-export.txt", content=f"{record}\n\n{learnt}".strip().encode())
     return Answer.of([request.reply(request.phrase("privacy.exported"), file=file)])
 
 
