@@ -92,7 +92,7 @@ def _scrubbed(row: TrainingRow, scrubber: Scrubber) -> TrainingRow:
 def _rewritten(row: TrainingRow, change: Callable[[str], str]) -> TrainingRow:
     """A copy, with the change made to all that anyone said in it."""
     row = row.model_copy(deep=True)
-    row.id = change(row.id) if isinstance(row.id, str) else row.id
+    row.id = with_texts(row.id, change)
     if isinstance(row, TextRow):
         row.text = change(row.text)
         return row

@@ -42,7 +42,10 @@ def parse_row(line: str, row_type: type[Row], where: str) -> Row:
     try:
         return row_type.model_validate_json(line)
     except ValidationError as error:
-        raise MenoError(f"{where}: {first_problem(error)}.") from None
+        problem = first_problem(error).replace(" at line 1 column ", " at column ")
+        if line.startswith("["):
+            problem = "this is a JSON array. Write one row a line, as `jq -c '.[]'` does"
+        raise MenoError(f"{where}: {problem}.") from None
 
 
 def first_problem(error: ValidationError) -> str:

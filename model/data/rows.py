@@ -62,7 +62,7 @@ class Message(BaseModel):
 class ChatRow(BaseModel):
     """A dialogue, from `messages`, ShareGPT's `conversations` or Alpaca's `instruction`."""
 
-    id: str | int | None = None
+    id: JsonValue = None
     messages: list[Message]
     # OpenAI's descriptions of the tools on offer.
     tools: list[dict[str, JsonValue]] | None = None
@@ -96,7 +96,7 @@ class ChatRow(BaseModel):
 class Pair(BaseModel):
     """Two replies to one prompt, of which a person preferred the first."""
 
-    id: str | int | None = None
+    id: JsonValue = None
     prompt: str | list[Message]
     chosen: str
     rejected: str
@@ -132,7 +132,7 @@ class Pair(BaseModel):
 class TextRow(BaseModel):
     """Plain text, such as a section of a textbook."""
 
-    id: str | int | None = None
+    id: JsonValue = None
     text: str
 
 
@@ -149,7 +149,9 @@ class AnyRow(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _by_its_fields(cls, given: Any, _: Any) -> "AnyRow":
-        fields = given.keys() if isinstance(given, dict) else set()
+        # A file joined from several sets has every set's fields, most of them null.
+        given = {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else {}
+        fields = given.keys()
         if fields & {"chosen", "rejected", "ranked_replies"}:
             return cls.model_construct(row=Pair.model_validate(given))
         if fields & _CHAT_KEYS:

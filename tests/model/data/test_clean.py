@@ -29,7 +29,7 @@ def rows_in(path):
         chat([{"type": "text", "text": ASKED}], f"\u200b{TOLD}\r\n"),
         {"instruction": ASKED, "input": "", "output": TOLD},
         {"conversations": [{"from": "human", "value": ASKED}, {"from": "gpt", "value": TOLD}]},
-        {"prompt": ASKED, "completion": TOLD},
+        {"prompt": ASKED, "completion": TOLD, "messages": None, "chosen": None},
         {"messages": [{"role": "user", "text": ASKED}], "reply": TOLD},
     ],
 )
@@ -139,6 +139,11 @@ async def test_a_bad_line_is_named_and_leaves_the_old_output_alone(bad, jsonl, o
     assert "secret" not in str(refusal.value)
     assert sorted(path.name for path in out.parent.iterdir()) == ["in.jsonl", "out.jsonl"]
     assert out.read_text() == "from before"
+
+
+async def test_one_large_array_is_told_how_to_become_lines(jsonl, out):
+    with pytest.raises(MenoError, match="one row a line"):
+        await clean(jsonl(json.dumps([chat(ASKED, TOLD)], indent=2)), out)
 
 
 async def test_the_input_is_not_overwritten_even_through_a_link(jsonl, out):
