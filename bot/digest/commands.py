@@ -88,7 +88,9 @@ def _claim(tx: Connection, school_class: SchoolClass, today: datetime, last: flo
     claiming = (
         upsert(tx, morning_digests)
         .values(class_id=school_class.id, **sent)
-        .on_conflict_do_update(["class_id"], set_=sent, where=morning_digests.c.sent_at < midnight)
+        .on_conflict_do_update(
+            index_elements=["class_id"], set_=sent, where=morning_digests.c.sent_at < midnight
+        )
     )
     return tx.scalar(claiming.returning(morning_digests.c.class_id)) is not None
 

@@ -81,9 +81,8 @@ def _as_typed(tx: Connection, request: Request) -> _Wish:
         query, text = named
         [school_class] = [each for each in request.person.teaches if each.id == query.class_id]
         question, answer = _parts(text)
-        pointed = query.replied if query.skill == "quiz" else query.question
         replied = query.replied if query.skill == "qa" else ""
-        return _Wish(school_class, question or pointed, answer, replied, query)
+        return _Wish(school_class, question or query.question, answer, replied, query)
     school_class, text = request.taught_class(request.words)
     if problem := keys.problem_named(tx, school_class, text):
         return _Wish(school_class, problem[0], _parts(problem[1])[1])

@@ -23,7 +23,7 @@ class Spoken(Exchange):
 def exchange_meant(tx: Connection, request: Request) -> Spoken | None:
     """The one that she replies to, else her last. Never a confidence."""
     found: Iterator[Spoken]
-    if quoted := _letters(request.message.quoted):
+    if quoted := letters(request.message.quoted):
         found = (each for each in _in_chat(tx, request) if _shows(quoted, each))
     else:
         found = _spoken_by(request.person.id, own_conversation(tx, request).history[-1:])
@@ -59,9 +59,9 @@ def _spoken_by(person_id: int, history: list[Exchange]) -> Iterator[Spoken]:
 
 
 def _shows(quoted: str, exchange: Exchange) -> bool:
-    replied = _letters(as_shown(exchange.tutor))
+    replied = letters(as_shown(exchange.tutor))
     return bool(replied) and quoted.startswith(replied[:_COMPARED_CHARACTERS])
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text)

@@ -7,13 +7,15 @@ from sqlalchemy import Connection
 from agents.lessons.likeness import is_copy, is_rewording
 from agents.maths.problem import read_problem
 from agents.quizzes.choosing import chosen
-from agents.quizzes.question import LETTERS
+from agents.quizzes.question import LETTERS, Question
 from bot.feedback.corrections import KeyOf
+from bot.feedback.exchanges import letters
 from bot.messages import Outgoing
 from bot.quizzes import catalogue, results
 from bot.school import assignments, people
 from bot.school.command import Request, after, tell
 from bot.school.people import SchoolClass
+from bot.store.tables.quizzes import questions
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,23 @@ def find(tx: Connection, request: Request, school_class: SchoolClass, text: str)
         each for each in problems if is_rewording(text, read_problem(each.problem), embedder)
     ):
         return Keyed("problem", problem.id, problem.problem)
-    for stored in results.questions_quoted(tx, [school_class.id], text):
+    asked = [
+        stored
+        for quiz in catalogue.approved(tx, [school_class.id])
+        for stored in quiz.questions
+        if _asks(text, stored.question)
+    ]
+    if len({stored.question.stem for stored in asked}) > 1:
+        raise request.refusal("corrections.which_question")
+    for stored in asked[-1:]:
         return Keyed("quiz", stored.id, stored.question.stem, stored.question.options)
     return None
+
+
+def _asks(text: str, question: Question) -> bool:
+    """One of its lines ends with the stem, which a number or a label may precede."""
+    stem = letters(question.stem).casefold()
+    return any(letters(line).casefold().endswith(stem) for line in [text, *text.splitlines()])
 
 
 def change(tx: Connection, kind: KeyOf, target: int, key: str) -> Remarked | None:
@@ -81,7 +97,7 @@ def _change_problem(tx: Connection, problem_id: int, key: str) -> Remarked | Non
 
 
 def _change_quiz(tx: Connection, question_id: int, key: str) -> Remarked | None:
-    for quiz in catalogue.load(tx, catalogue.questions.c.id == question_id):
+    for quiz in catalogue.load(tx, questions.c.id == question_id):
         done = results.change_key(tx, question_id, LETTERS.index(key))
         right, wrong = (people.with_ids(tx, side) for side in (done.now_right, done.now_wrong))
         stem = quiz.questions[0].question.stem

@@ -17,6 +17,7 @@ from bot.school.classes import find_pupil
 from bot.school.command import Command, Request, Role, after, in_transaction, tell
 from bot.school.people import Person, SchoolClass
 from bot.store.tables.feedback import queries
+from bot.store.tables.quizzes import answers, questions
 from prompts import phrase
 from prompts.switches import Mode
 
@@ -128,9 +129,7 @@ def _pass_on(
     row = {"class_id": school_class.id, "is_dispute": is_dispute, "text": text}
     if exchange:
         row |= {"skill": exchange.skill, "said": exchange.pupil, "replied": exchange.tutor}
-        lesson = own_conversation(tx, request).recall(Lesson)
-        if lesson and exchange.skill == "socratic":
-            row["problem"] = lesson.problem
+        row["problem"] = _problem_behind(tx, request, exchange)
     added = insert(queries).values(person_id=request.person.id, **row).returning(queries.c.id)
     [query] = _load(tx, queries.c.id == tx.scalar(added))
     teachers = people.teachers_of(tx, [school_class.id])
@@ -138,6 +137,17 @@ def _pass_on(
         *request.say("queue.passed_on", names=[each.name for each in teachers], query=query),
         *(Outgoing(teacher.address, _notice(query, teacher)) for teacher in teachers),
     ]
+
+
+def _problem_behind(tx: Connection, request: Request, exchange: Exchange) -> str:
+    if exchange.skill == "quiz":
+        # A verdict comes with the next question, so the reply does not say which was judged.
+        hers = (
+            select(questions.c.stem).join(answers).where(answers.c.person_id == request.person.id)
+        )
+        return tx.scalar(hers.order_by(answers.c.id.desc()).limit(1)) or ""
+    lesson = own_conversation(tx, request).recall(Lesson)
+    return lesson.problem if lesson and exchange.skill == "socratic" else ""
 
 
 def _notice(query: Query, teacher: Person) -> Reply:
@@ -148,7 +158,7 @@ def _notice(query: Query, teacher: Person) -> Reply:
 
     answer = (Blank(word("your_answer"), long=True),)
     buttons = [Button(word("reply_button"), f"/reply Q{query.id}", answer)]
-    if query.skill in ("qa", "socratic") and len(query.question) <= _MOST_IN_A_FORM:
+    if query.skill in ("qa", "socratic", "quiz") and len(query.question) <= _MOST_IN_A_FORM:
         question = Blank(word("the_question"), "\nQuestion: ", query.question, long=True)
         form = (question, Blank(word("your_answer"), "\nAnswer: ", long=True))
         buttons.append(Button(word("correct_button"), f"/correct Q{query.id}", form))

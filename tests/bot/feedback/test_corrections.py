@@ -119,7 +119,9 @@ async def test_a_quiz_key_is_corrected_by_letter_or_by_words(school):
     await mei.says("Jupiter")
 
     assert "B. Jupiter" in await li.says(f"/correct\nQuestion: {stem}\nAnswer: Saturn")
-    heard = await li.says(f"/correct\nQuestion: {stem}\nAnswer: Jupiter")
+    assert f"Problem: {stem}" in (await mei.says("/wrong")).to("ms_li")
+    assert "now holds" in await li.says(f"/correct\nQuestion: {stem[:-1]} by mass?\nAnswer: Mars")
+    heard = await li.says("/correct Q1 Jupiter")
 
     assert "is now B. It was A." in heard
     assert "right after all" in heard.to("mei")
