@@ -1,15 +1,14 @@
 """The marked batch as a spreadsheet."""
 
 import csv
-import re
 from collections.abc import Iterator
-from io import BytesIO, StringIO
+from io import StringIO
 
 from agents.essays.coaching import SIDES
 from agents.essays.scale import Scale
 from bot.channels.markup import parse, plain
+from bot.documents.workbooks import FORMULA, workbook
 from bot.marking.marking import Marked, Paper
-from bot.messages import printable
 
 SUFFIXES = (".csv", ".xlsx")
 Cell = str | float | None
@@ -23,8 +22,6 @@ _COMMENTS = (
     "overall_comment",
     "reader_remarks",
 )
-_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.]+$))")
-_WIDE, _NARROW = 60, 14
 
 
 def as_csv(marked: Marked, with_comments: bool = True) -> bytes:
@@ -37,32 +34,12 @@ def as_csv(marked: Marked, with_comments: bool = True) -> bytes:
 
 
 def as_xlsx(marked: Marked, with_comments: bool = True) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-
-    book = Workbook()
-    sheet = book.active
-    sheet.title, sheet.freeze_panes = "Marks", "B2"
-    wrapped = Alignment(wrap_text=True, vertical="top")
-    for number, row in enumerate(_table(marked, with_comments), start=1):
-        for column, value in enumerate(row, start=1):
-            cell = sheet.cell(number, column, printable(value) if isinstance(value, str) else value)
-            cell.alignment = wrapped
-            if isinstance(value, str):
-                cell.data_type, cell.quotePrefix = "s", _FORMULA.match(value) is not None
-    for cell in sheet[1]:
-        cell.font = Font(bold=True)
-        width = _WIDE if cell.value in _COMMENTS else _NARROW
-        sheet.column_dimensions[cell.column_letter].width = width
-    sheet.auto_filter.ref = sheet.dimensions
-    file = BytesIO()
-    book.save(file)
-    return file.getvalue()
+    return workbook({"Marks": _table(marked, with_comments)}, wide=_COMMENTS)
 
 
 def _csv_cell(value: Cell) -> str:
     if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
+        return f"'{value}" if FORMULA.match(value) else value
     return "" if value is None else f"{value:.15g}"
 
 
