@@ -161,6 +161,9 @@ def _results(
     if any(entry.remarks is None for entry in pile.entries.values()):
         command = f"/mark @{school_class.id} comments"
         buttons.append(Button(request.phrase("marking.comments_button"), command))
+    if any(entry.feedback for entry in pile.entries.values()):
+        command = f"/approve @{school_class.id}"
+        buttons.append(Button(request.phrase("assignments.approve_button"), command))
     files = {
         "sheet": File(name="marks.xlsx", content=as_xlsx(marked)),
         "report": File(name="report.html", content=as_html(marked, request.language)),

@@ -21,7 +21,7 @@ from bot.school.people import SchoolClass
 
 _CHANGE = re.compile(
     r"(?:(?P<move>move|改期)|(?P<remind>remind|提醒)|(?P<cancel>cancel|撤销)|(?P<show>show|查看))"
-    rf"\s*(?P<number>{NUMBER.pattern})\s*(?:to |due |到|截止)?(?P<rest>[^\n]*)",
+    rf"\s*(?P<number>{NUMBER.pattern})\s*+(?:to |due |到|截止)?(?P<rest>[^\n]*)",
     re.IGNORECASE,
 )
 _KINDS = {

@@ -94,7 +94,8 @@ def unlock(tx: Connection, request: Request) -> list[Outgoing]:
         school_class, which = request.taught_class(which)
     chosen: list[tuple[Assignment, str]]
     if _NUMBERS.fullmatch(which):
-        chosen = [(hers(tx, request, number), place) for number, place in NUMBER.findall(which)]
+        numbers = dict.fromkeys(NUMBER.findall(which))
+        chosen = [(hers(tx, request, number), place) for number, place in numbers]
     elif which.lower() in _ALL:
         still_open = assignments_of(tx, [school_class.id], time.time())
         chosen = [(each, "") for each in still_open if each.kind != "essay"]

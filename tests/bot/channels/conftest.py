@@ -1,19 +1,8 @@
 import pytest
 
-from bot.channels.pacing import Pace
-from tests.fakes.platforms import SPEED, settings_for
+from tests.fakes.platforms import settings_for
 from tests.fakes.process import free_port
 from tests.fakes.server import serving
-
-
-@pytest.fixture
-def speed(monkeypatch):
-    """Meno's pacing runs this many times as fast, as do the fakes' rate limits."""
-    start = Pace.__init__
-    monkeypatch.setattr(
-        Pace, "__init__", lambda pace, seconds, burst=1: start(pace, seconds / SPEED, burst)
-    )
-    return SPEED
 
 
 @pytest.fixture
