@@ -1,5 +1,7 @@
 """`/mark` and `/approve`. Meno proposes; nothing reaches a pupil until her teacher approves it."""
 
+from dataclasses import replace
+
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from agents.essays.standard import Standard
@@ -7,6 +9,7 @@ from bot.marking import pile as piles
 from bot.marking import set_essays
 from bot.marking.mark_command import mark
 from bot.messages import Outgoing, Reply
+from bot.quizzes import approving
 from bot.school import people
 from bot.school.classes import find_pupil
 from bot.school.command import Command, Request, Role, in_transaction
@@ -30,7 +33,19 @@ def standard_for(tx: Connection, pupil: Person) -> str | None:
     return tx.scalar(_STANDARD, {"classes": pupil.class_ids}) if pupil.class_ids else None
 
 
+def _is_for_a_quiz(tx: Connection, request: Request) -> bool:
+    batch = piles.latest(tx, [each.id for each in request.person.teaches])
+    if batch and request.argument.startswith("#"):
+        # A quiz's number or a pupil's: it is whichever she has worked on last.
+        return approving.meant_by(tx, replace(request, argument=""), batch.updated_at)
+    return approving.meant_by(
+        tx, request, batch.updated_at if batch and not batch.approved else None
+    )
+
+
 def _approve(tx: Connection, request: Request) -> list[Outgoing]:
+    if _is_for_a_quiz(tx, request):
+        return approving.approve(tx, request)
     school_class, rest = request.taught_class(request.argument.strip())
     pile = piles.load(tx, school_class.id)
     if not pile.entries or pile.standard is None:

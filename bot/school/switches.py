@@ -64,12 +64,6 @@ def allowed_for(
     return replace(Switches.all_on(), **{"web_search": settings.web_search, **off})
 
 
-def switches_for(person: Person, room: SchoolClass | None, settings: Settings) -> Switches:
-    binding = [*([] if person.is_teacher else person.attends), *([room] if room else [])]
-    off = {name: False for school_class in binding for name in school_class.switched_off}
-    return replace(Switches.all_on(), **{"web_search": settings.web_search, **off})
-
-
 def _switches(tx: Connection, request: Request) -> list[Outgoing]:
     if not request.argument and len(request.person.teaches) > 1:
         return [_panel(request, each) for each in request.person.teaches]

@@ -10,6 +10,7 @@ from agents.maths.keys import Key, read_key
 from agents.maths.marking import Mark, mark
 from agents.maths.problem import read_problem
 from bot.messages import Outgoing
+from bot.notebook.filing import refile_problem
 from bot.school import people
 from bot.school.assignments.records import SetProblem, problems_where
 from bot.school.command import tell
@@ -72,6 +73,7 @@ def _remark(tx: Connection, problem: SetProblem, old_answer: str) -> Remarking:
                     **hers, kind=FOUND, details={"problem": problem.problem}
                 )
             )
+    refile_problem(tx, str(problem.id), problem.problem)
     return Remarking(
         problem,
         old_answer,

@@ -2,13 +2,13 @@
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from bot.store.tables.columns import RowId, belongs_to_class, metadata, row_id
+from bot.store.tables.columns import RowId, metadata, row_id
 
 assignments = Table(
     "assignments",
     metadata,
     row_id(),
-    belongs_to_class(),
+    Column("class_id", RowId, ForeignKey("classes.id", ondelete="CASCADE"), nullable=False),
     Column("kind", Text, nullable=False),
     Column("title", Text, nullable=False),
     # An essay's task.
@@ -20,6 +20,7 @@ assignments = Table(
     Column("remind_at", Double, index=True),
     Column("close_at", Double, index=True),
     Column("reminded", Boolean, nullable=False, default=False),
+    Index(None, "class_id", "due_at"),
     # Buttons name an assignment by its id, which must never pass to another.
     sqlite_autoincrement=True,
 )

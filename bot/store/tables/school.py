@@ -98,4 +98,5 @@ learning_events = Table(
     Column("details", JSON, nullable=False),
     expires_from(),
     Index(None, "person_id", "kind", "about"),
+    Index(None, "person_id", "kind", "created_at"),
 )

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.school import people
-from bot.school.switches import switches_for
+from bot.school.switches import allowed_for
 from bot.settings import Settings
 
 TOM = "Tom has 3 bags of 9 apples. How many apples has he?"
@@ -77,9 +77,16 @@ async def test_no_command_or_second_class_gets_round_socratic_only(school, model
     wu = school.teacher("mr_wu")
     await mei.says(f"/join {(await wu.says('/class new 8C')).code}")
     await li.says("/switches socratic only")
-    for text in ("/ask Why is the sky blue?", "/essay My day. It was good.", "/summary It rained."):
+    for text in (
+        "/ask Why is the sky blue?",
+        "/essay My day. It was good.",
+        "/summary It rained.",
+        "/quiz",
+    ):
         assert "switched off" in await mei.says(text)
     assert "switched off" in await mei.says("Why is the sky blue?", requested="qa")
+    # Nor does a second account that has joined no class, as an API client's has not.
+    assert "switched off" in await school.pupil("other").says("Why?", requested="qa")
     assert not model.requests
     assert (await mei.says("Why is the sky blue?")).skill == "socratic"
     assert (await li.says("/ask Why is the sky blue?")).skill == "qa"
@@ -101,7 +108,8 @@ async def test_switches_are_changed_all_together_or_not_at_all(school):
         False,
     )
     (mei,) = await school.database.read(people.pupils_of, [after.id])
-    assert not switches_for(mei, None, Settings(web_search=True)).web_search
+    allowed = await school.database.read(allowed_for, mei, None, Settings(web_search=True))
+    assert not allowed.web_search and allowed.general
 
 
 async def test_a_bound_channel_gets_the_work_and_binds_even_the_teacher(school, model):
