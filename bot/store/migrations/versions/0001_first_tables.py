@@ -234,6 +234,11 @@ def upgrade() -> None:
     op.create_index(
         "ix_learning_events_person_id_kind_about", "learning_events", ["person_id", "kind", "about"]
     )
+    op.create_index(
+        "ix_learning_events_person_id_kind_created_at",
+        "learning_events",
+        ["person_id", "kind", "created_at"],
+    )
     op.create_table(
         "library_documents",
         sa.Column("id", RowId, nullable=False),
@@ -397,7 +402,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("quiz_id", name="uq_assignments_quiz_id"),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_assignments_class_id", "assignments", ["class_id"])
+    op.create_index("ix_assignments_class_id_due_at", "assignments", ["class_id", "due_at"])
     op.create_index("ix_assignments_close_at", "assignments", ["close_at"])
     op.create_index("ix_assignments_due_at", "assignments", ["due_at"])
     op.create_index("ix_assignments_remind_at", "assignments", ["remind_at"])
