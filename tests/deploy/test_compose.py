@@ -25,7 +25,7 @@ def test_compose_starts_vllm_as_meno_model_serve_does(pytestconfig, tmp_path):
 
 
 def test_every_setting_that_the_deployment_names_exists(pytestconfig):
-    files = ("compose.yaml", "Dockerfile", ".env.example")
+    files = ("compose.yaml", "Dockerfile", ".env.example", "kubernetes/.env.example")
     text = "".join((pytestconfig.rootpath / "deploy" / file).read_text() for file in files)
 
     named = {name.lower() for name in re.findall(r"MENO_(\w+)", text)}
