@@ -22,16 +22,23 @@ def serve(
     adapter: Annotated[
         Path | None, typer.Option(help="The adapter's folder, when MENO_ADAPTER is only its name.")
     ] = None,
+    promotions: Annotated[
+        bool,
+        typer.Option("--promotions", help="Let `meno train promote` load adapters while it runs."),
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the command and start nothing.")
     ] = False,
 ) -> None:
-    """Start vLLM with the configured model and adapter."""
+    """Start vLLM with the configured model, and the configured or promoted adapter."""
     from bot.services import model_config
     from bot.settings import load_settings
+    from model.serving.promoted import Promotions
     from model.serving.vllm import plan
 
-    launch = plan(model_config(load_settings()), adapter, flags or [])
+    settings = load_settings()
+    promoted = None if settings.adapter else Promotions(settings.home).current()
+    launch = plan(model_config(settings), adapter or promoted, flags or [], promotions=promotions)
     if dry_run:
         typer.echo(shlex.join(launch.arguments))
     else:

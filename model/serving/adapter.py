@@ -7,6 +7,10 @@ from typing import Self
 
 from model.errors import MenoError
 
+ADAPTER_FILES = ("adapter_config.json", "adapter_model.safetensors")
+# Of those that Meno trains. vLLM sets memory aside for it when it starts.
+HIGHEST_RANK = 64
+
 
 @dataclass(frozen=True)
 class Adapter:
@@ -15,7 +19,7 @@ class Adapter:
     rank: int
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
+    def read(cls, folder: Path, fix: str = "Set MENO_ADAPTER to") -> Self:
         folder = folder.expanduser().absolute()
         try:
             config = json.loads((folder / "adapter_config.json").read_bytes())
@@ -24,5 +28,5 @@ class Adapter:
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             raise MenoError(
                 f"There is no LoRA adapter in {folder}. "
-                "Set MENO_ADAPTER to the folder that holds its adapter_config.json."
+                f"{fix} the folder that holds its adapter_config.json."
             ) from None

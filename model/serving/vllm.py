@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from model.errors import MenoError
-from model.serving.adapter import Adapter
+from model.serving.adapter import HIGHEST_RANK, Adapter
 from model.serving.config import ModelConfig
 
 DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
@@ -36,7 +36,13 @@ class Launch:
         os.execve(program, self.arguments, {**os.environ, **self.environment})
 
 
-def plan(config: ModelConfig, adapter_folder: Path | None, extra: Sequence[str]) -> Launch:
+def plan(
+    config: ModelConfig,
+    adapter_folder: Path | None,
+    extra: Sequence[str],
+    *,
+    promotions: bool = False,
+) -> Launch:
     """Everything is served under the name that the same settings make Meno ask for."""
     folder = adapter_folder or config.adapter
     adapter = Adapter.read(Path(folder)) if folder else None
@@ -51,13 +57,19 @@ def plan(config: ModelConfig, adapter_folder: Path | None, extra: Sequence[str])
         *("--enable-prefix-caching", "--enable-prompt-tokens-details"),
         *("--enable-auto-tool-choice", "--tool-call-parser", parser),
     ]
-    if adapter:
-        rank = next((rank for rank in _RANKS if rank >= adapter.rank), adapter.rank)
-        module = {"name": config.adapter or adapter.folder.name, "path": str(adapter.folder)}
+    if adapter or promotions:
+        needed = max(adapter.rank if adapter else 0, HIGHEST_RANK if promotions else 0)
+        rank = next((rank for rank in _RANKS if rank >= needed), needed)
         arguments += ["--enable-lora", "--max-lora-rank", str(rank)]
+    if adapter:
+        module = {"name": config.adapter or adapter.folder.name, "path": str(adapter.folder)}
         arguments += ["--lora-modules", json.dumps(module)]
 
     environment = {"VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+    if promotions:
+        # Pupils are answered by one adapter while the candidate sits its exams.
+        arguments += ["--max-loras", "2"]
+        environment["VLLM_ALLOW_RUNTIME_LORA_UPDATING"] = "1"
     if config.key:  # every user of the machine can read a process's arguments
         environment["VLLM_API_KEY"] = config.key
     if config.hub_url:
