@@ -12,7 +12,7 @@ from agents.quizzes.sitting import QuizBank
 from agents.tools.web import WebSearch
 from agents.tools.working import Workings
 from model.serving.client import ChatModel
-from model.serving.encoders import VERIFIER, Embedder, Reranker
+from model.serving.encoders import Embedder, Reader, Reranker
 from prompts import Language, Switches
 from prompts.switches import Mode
 
@@ -54,7 +54,7 @@ class Toolkit:
     model: ChatModel
     embedder: Embedder
     reranker: Reranker
-    verifier: Reranker = field(default_factory=lambda: Reranker(VERIFIER))
+    verifier: Reader = field(default_factory=Reader)
     web: WebSearch
     workings: Workings = field(default_factory=Workings)
     self_check: Literal["encoder", "model"] = "encoder"

@@ -12,6 +12,7 @@ from pathlib import Path
 from agents.evals.questions import read_questions
 from agents.outcome import Source
 from agents.skills.qa.evidence import evidence_from
+from agents.skills.qa.leads import Lead
 from agents.skills.qa.question import Question
 from agents.skills.qa.support import grounds_for
 from agents.tools.excerpt import GAP, sentences_of
@@ -36,7 +37,7 @@ def main(file: str, skip: str = "0") -> None:
     embedder, chance, accepted = Embedder(), random.Random(0), defaultdict(list)
     for row in questions.rows:
         passage, answer = passages[row.passage_id], row.answers[0]
-        evidence = evidence_from([Source("", "", passage)], Question(row.question, []), 200)
+        evidence = evidence_from([Lead(Source("", "", passage))], Question(row.question, []), 200)
         other = chance.choice([r.answers[0] for r in questions.rows if r.answers[0] not in passage])
         for sentence in [s for s in sentences_of(evidence[0].text) if answer in s][:1]:
             for kind, claim in claims(sentence.removeprefix(GAP), answer, other).items():

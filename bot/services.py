@@ -15,7 +15,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from model.errors import MenoError
 from model.serving.connect import ModelConfig, connect
-from model.serving.encoders import Embedder, Reranker
+from model.serving.encoders import Embedder, Reader, Reranker
 
 log = logging.getLogger(__name__)
 
@@ -46,8 +46,8 @@ def encoders(settings: Settings) -> tuple[Embedder, Reranker]:
     return Embedder(settings.embedder, hub_url), Reranker(settings.reranker, hub_url)
 
 
-def verifier(settings: Settings) -> Reranker:
-    return Reranker(settings.verifier, settings.hub_url)
+def verifier(settings: Settings) -> Reader:
+    return Reader(settings.verifier, settings.hub_url)
 
 
 @asynccontextmanager

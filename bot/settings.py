@@ -95,7 +95,7 @@ class Settings(BaseSettings):
     hub_url: Url | None = None
     embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-    verifier: str = "cross-encoder/qnli-distilroberta-base"
+    verifier: str = "deepset/roberta-base-squad2"
 
     web_search: bool = True
     self_check: Literal["encoder", "model"] = "encoder"

@@ -17,7 +17,7 @@ from bot.services import Services
 from bot.settings import Settings
 from bot.store.database import Database
 from model.serving.connect import ModelConfig, connect
-from model.serving.encoders import VERIFIER, Embedder, Reranker
+from model.serving.encoders import Embedder, Reader, Reranker
 from prompts import literal
 from tests.fakes import postgres
 from tests.fakes.dialogue import Dialogue
@@ -48,7 +48,7 @@ def reranker():
 
 @pytest.fixture(scope="session")
 def verifier():
-    return Reranker(VERIFIER)
+    return Reader()
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from langchain_core.messages import HumanMessage
 from pydantic import AliasChoices, BaseModel, Field
 
 from agents.skills.qa.evidence import Extract, evidence_from
+from agents.skills.qa.leads import Lead
 from agents.skills.qa.question import Question
 from agents.tools.lookup import Lookup
 from agents.turn import Library, Toolkit, Turn
@@ -62,7 +63,7 @@ async def sit(row: ExamRow, library: Library, toolkit: Toolkit, *, web: bool) ->
     question = Question(row.question, [])
     lookup = Lookup(turn, question.query)
     found = await lookup.in_library() or await lookup.on_web()
-    evidence = evidence_from(found, question, toolkit.evidence_tokens)
+    evidence = evidence_from([Lead(source) for source in found], question, toolkit.evidence_tokens)
 
     async def is_right(given: Sequence[Extract]) -> bool:
         prompt = render(

@@ -10,7 +10,7 @@ from agents.evals.questions import Material, QuestionRow, with_answer, without_a
 from agents.evals.retrieval import Trial
 from agents.retrieval.shelf import Shelf
 from agents.tools.self_check import SNIPPETS, judge
-from model.serving.encoders import Reranker
+from model.serving.encoders import Reader, Reranker
 
 BASELINE_PASSES = 0.9
 
@@ -25,7 +25,7 @@ class Rates:
 
 
 def measure(
-    rows: Iterable[QuestionRow], shelf: Shelf, reranker: Reranker, verifier: Reranker
+    rows: Iterable[QuestionRow], shelf: Shelf, reranker: Reranker, verifier: Reader
 ) -> Rates:
     def passes(question: str, library: Material) -> bool:
         hits = library.find(question)[:SNIPPETS]

@@ -17,7 +17,7 @@ KEPT = 0.7
 OWN = 0.15
 # A stem that the embedder finds this like the statement may be a freer paraphrase.
 PARAPHRASE, KEPT_IN_A_PARAPHRASE, OWN_IN_A_PARAPHRASE = 0.85, 0.5, 0.35
-# The verifier's logit that the statement answers the stem.
+# The verifier's margin, in logits, for there being an answer to the stem in the statement.
 ANSWERED = 0.0
 LONGEST_RATIONALE = 200
 
@@ -56,7 +56,7 @@ def vetted_stem(written: str, point: Point, toolkit: Toolkit) -> str | None:
         return stem if _beside_the_blank(stem) == _beside_the_blank(point.blanked) else None
     if point.statement.language == "zh":
         return stem
-    return stem if toolkit.verifier.score(stem, [point.statement.text])[0] > ANSWERED else None
+    return stem if toolkit.verifier.find(stem, [point.statement.text]).margin > ANSWERED else None
 
 
 def vetted_rationale(written: str, point: Point) -> str | None:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from agents.text import split_sentences
@@ -42,16 +42,30 @@ def excerpt(question: str, passage: str, tokens: int, context: str = "") -> str:
     if estimate_tokens(passage) <= tokens:
         return passage.strip()
     sentences = sentences_of(passage)
+    return joined(sentences, places_that_matter(question, sentences, tokens, context))
+
+
+def places_that_matter(
+    question: str, sentences: Sequence[str], tokens: int, context: str = ""
+) -> list[int]:
+    return within(tokens, sentences, _by_importance(question, sentences, context))
+
+
+def within(tokens: int, sentences: Sequence[str], wanted: Iterable[int]) -> list[int]:
+    """The first of the wanted places, and as many more as fit, in the passage's order."""
     kept: list[int] = []
-    for position in _by_importance(question, sentences, context):
-        tokens -= estimate_tokens(sentences[position])
+    for place in wanted:
+        tokens -= estimate_tokens(sentences[place])
         if kept and tokens < 0:
             break
-        kept.append(position)
-    first = min(kept)
+        kept.append(place)
+    return sorted(kept)
+
+
+def joined(sentences: Sequence[str], places: Sequence[int]) -> str:
     return "".join(
-        ("" if position == first or position - 1 in kept else GAP) + sentences[position]
-        for position in sorted(kept)
+        ("" if place == places[0] or place - 1 in places else GAP) + sentences[place]
+        for place in places
     ).strip()
 
 

@@ -20,6 +20,9 @@ _ANNOUNCES_OBJECTIVES = re.compile(
     r"|(?:学习|教学)目标\W*$",
     re.IGNORECASE,
 )
+_ASKS_FOR_OBJECTIVES = re.compile(
+    r"\b(?:objectives?|goals?|outcomes?|learn\w*|able to)\b|目标|学会|掌握", re.IGNORECASE
+)
 _OBJECTIVE = re.compile(
     r"[\W\d]*(?:(?:analy[sz]e|apply|calculate|classify|compare|contrast|define|demonstrate|derive"
     r"|describe|determine|discuss|distinguish|draw|evaluate|explain|express|identify|interpret"
@@ -29,7 +32,9 @@ _OBJECTIVE = re.compile(
 )
 _LETTERED = re.compile(r"\s*[(（]?[A-Ea-e][.)）．、]")
 _ASKS = re.compile(r"(?:[?？]|_{3}\W*|[(（]\s*[)）]\W*)[\s\"”')]*$")
-_ENDS_A_SENTENCE = re.compile(r"[.!?:;,。！？：；，][\s\"”’')）」]*$")
+_NO_HEADING = re.compile(
+    r"[=:：\d]|(?:[.!?;,。！？；，]|\b(?:that|is|are|as|by|of|to|then|or|and))[\s\"”’')）」]*$"
+)
 _CARRIES_ON = re.compile(
     r"\W*(?:(?:it|its|they|their|he|his|she|her|this|that|these|those|then|so|but|however|thus"
     r"|therefore|hence|instead|such|as a result|for example|for instance|for this reason"
@@ -38,10 +43,12 @@ _CARRIES_ON = re.compile(
 )
 
 
-def exposition(passage: str) -> str:
-    """The passage without its learning objectives and its exercises' options."""
+def exposition(passage: str, question: str = "") -> str:
+    """Without its exercises' options, and without its objectives unless she asks for those."""
     sentences = split_sentences(passage)
-    tasks = _objectives(sentences) | _options(sentences)
+    tasks = _options(sentences)
+    if not _ASKS_FOR_OBJECTIVES.search(question):
+        tasks |= _objectives(sentences)
     return "".join(sentence for place, sentence in enumerate(sentences) if place not in tasks)
 
 
@@ -54,9 +61,7 @@ def is_heading(sentence: str) -> bool:
     if sentence.startswith("#"):
         return True
     is_a_line = "\n" in sentence and estimate_tokens(sentence) <= LONGEST_HEADING
-    return (
-        is_a_line and not _ENDS_A_SENTENCE.search(sentence) and not re.search(r"[=:：\d]", sentence)
-    )
+    return is_a_line and not _NO_HEADING.search(sentence)
 
 
 def leans_back(sentence: str) -> bool:

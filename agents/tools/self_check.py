@@ -1,8 +1,8 @@
 """The self-check before an answer: which of the passages found help with the question?
 
 A reranker is easily content with a passage on the right subject, so a doubtful score gets a second
-opinion: the passage should name what the question names, and in English a model asks whether one of
-its sentences holds the answer. The figures were set on half of SQuAD 2.0 and of CMRC.
+opinion: the passage should name what the question names, and in English a reader should find the
+answer in it. The figures were set on half of SQuAD 2.0 and of CMRC.
 """
 
 import asyncio
@@ -14,28 +14,28 @@ from functools import lru_cache
 from langchain_core.messages import HumanMessage
 
 from agents.outcome import Source
-from agents.tools.excerpt import best_sentences, excerpt
-from agents.tools.terms import content_words, estimate_tokens, terms
+from agents.tools.excerpt import excerpt
+from agents.tools.exposition import exposition
+from agents.tools.reading import can_read, find_answer
+from agents.tools.terms import content_words, terms
 from agents.turn import Toolkit
 from model.serving.client import ChatModel
-from model.serving.encoders import Reranker
+from model.serving.encoders import Reader, Reranker
 from prompts import Language, detect_language, render
 
 SNIPPETS = 5
 # How much of a passage the reranker reads. A Chinese character counts as a token.
 READ_TOKENS: dict[Language, int] = {"en": 110, "zh": 190}
-VERIFIED_SENTENCES = 2
 LONGEST_TERM = 60
 
 # All in logits.
 PASS_MARK = -2.2
-DOUBTFUL = (-6.0, 6.5)
-VERIFIER_IS_NEUTRAL_AT = 1.5
+DOUBTFUL = (-3.5, 7.5)
+READER_IS_NEUTRAL_AT = 4.2
 MISSING_NAME: dict[Language, float] = {"en": 2.0, "zh": 3.0}
 NO_SECOND_OPINION = 1.0
+NOTHING_TO_READ = -12.0
 
-# The verifier knows only questions that ask for something: no keywords, and no yes or no.
-_OPEN_QUESTION = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
 _NAME_OR_FIGURE = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d+")
 
 
@@ -55,22 +55,16 @@ async def self_check(question: str, sources: Sequence[Source], toolkit: Toolkit)
 
 
 def judge(
-    question: str, sources: Sequence[Source], reranker: Reranker, verifier: Reranker
+    question: str, sources: Sequence[Source], reranker: Reranker, verifier: Reader
 ) -> list[Verdict]:
     """The encoders' form of the check, which needs no chat model. Blocks."""
-    scores = [_score(question, source.text, reranker, verifier, 1) for source in sources]
-    if (
-        scores
-        and max(scores) < PASS_MARK
-        and _deserves_a_second_look(question, sources[0], reranker)
-    ):
-        scores[0] = max(scores[0], _score(question, sources[0].text, reranker, verifier, 2))
+    scores = [_score(question, source.text, reranker, verifier) for source in sources]
     return [Verdict(s, score >= PASS_MARK, score) for s, score in zip(sources, scores, strict=True)]
 
 
 def relevance(question: str, passages: Sequence[str], reranker: Reranker) -> list[float]:
     """Blocks. Remembered, so ranking a passage and then checking it costs one reading."""
-    return [_relevance(question, passage, reranker, 1) for passage in passages]
+    return [_relevance(question, passage, reranker) for passage in passages]
 
 
 async def ask_model(question: str, source: Source, model: ChatModel) -> Verdict:
@@ -84,22 +78,13 @@ async def ask_model(question: str, source: Source, model: ChatModel) -> Verdict:
     return Verdict(source, yes > no, yes - no)
 
 
-def _score(
-    question: str, passage: str, reranker: Reranker, verifier: Reranker, reach: int
-) -> float:
-    """`reach` multiplies how much of the passage is read."""
+def _score(question: str, passage: str, reranker: Reranker, verifier: Reader) -> float:
     if _defines(question, passage):
         return DOUBTFUL[1]
-    score = _relevance(question, passage, reranker, reach)
+    score = _relevance(question, passage, reranker)
     if DOUBTFUL[0] < score < DOUBTFUL[1]:
-        score += _second_opinion(question, passage, verifier, reach)
+        score += _second_opinion(question, passage, verifier)
     return score
-
-
-def _deserves_a_second_look(question: str, first: Source, reranker: Reranker) -> bool:
-    """The answer may lie in the part of the first hit that the shorter English window left out."""
-    is_cut = detect_language(first.text) == "en" and estimate_tokens(first.text) > READ_TOKENS["en"]
-    return is_cut and _relevance(question, first.text, reranker, 1) > DOUBTFUL[0]
 
 
 def _defines(question: str, passage: str) -> bool:
@@ -118,20 +103,18 @@ def _lacks_a_name(question: str, passage: str, language: Language) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _relevance(question: str, passage: str, reranker: Reranker, reach: int) -> float:
-    window = excerpt(question, passage, reach * READ_TOKENS[detect_language(passage)])
-    return float(reranker.score(question, [window])[0])
+def _relevance(question: str, passage: str, reranker: Reranker) -> float:
+    window = excerpt(question, exposition(passage, question), READ_TOKENS[detect_language(passage)])
+    return float(reranker.score(question, [window])[0]) if window else NOTHING_TO_READ
 
 
-@lru_cache(maxsize=256)
-def _second_opinion(question: str, passage: str, verifier: Reranker, reach: int) -> float:
+def _second_opinion(question: str, passage: str, verifier: Reader) -> float:
     language = detect_language(question)
     if language != detect_language(passage):
         return -NO_SECOND_OPINION
     change = -MISSING_NAME[language] * _lacks_a_name(question, passage, language)
     if language == "zh":
         return change
-    if not _OPEN_QUESTION.search(question):
+    if not can_read(question, passage):
         return change - NO_SECOND_OPINION
-    scores = verifier.score(question, best_sentences(question, passage, reach * VERIFIED_SENTENCES))
-    return change + float(scores.max()) - VERIFIER_IS_NEUTRAL_AT
+    return change + find_answer(question, passage, verifier).margin - READER_IS_NEUTRAL_AT

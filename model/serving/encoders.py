@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +15,14 @@ from model.serving.encoders_vocabulary import CHARACTERS_PER_TOKEN
 
 EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-# English only. It scores whether a sentence holds the answer, not whether it is on the subject.
-VERIFIER = "cross-encoder/qnli-distilroberta-base"
+# English only. It finds the words that answer, and knows a passage that is merely on the subject.
+VERIFIER = "deepset/roberta-base-squad2"
 
 MOST_TOKENS = 512
 # The length that the embedder was trained on.
 EMBEDDED_TOKENS = 128
 QUERY_TOKENS = 128
+ANSWER_TOKENS = 40
 # Enough that in a rush a message's vector lasts from the screen until its turn.
 RECENT_TEXTS = 4096
 # A hub that cannot be reached is slow to fail, and no message should wait for that again.
@@ -95,3 +97,36 @@ class Reranker(_Encoder):
         asked = network.vocabulary.encode(query, min(QUERY_TOKENS, room // 2))
         pieces = (network.vocabulary.encode(passage, room - len(asked)) for passage in passages)
         return np.array([network.run(asked, passage)[0] for passage in pieces], np.float32)
+
+
+class Finding(NamedTuple):
+    """The sentences in which the likeliest answer starts and ends."""
+
+    first: int
+    last: int
+    # By how many logits it beats there being no answer.
+    margin: float
+
+
+class Reader(_Encoder):
+    def __init__(self, name: str = VERIFIER, hub_url: str | None = None) -> None:
+        super().__init__(name, hub_url)
+
+    def find(self, question: str, sentences: Sequence[str]) -> Finding:
+        network = self._network()
+        words = network.vocabulary
+        asked = words.encode(question, QUERY_TOKENS)
+        room = MOST_TOKENS - _MARKS_IN_PAIR - len(asked)
+        pieces = [words.encode(f" {sentence.strip()}", room) for sentence in sentences]
+        tokens = [token for piece in pieces for token in piece][:room]
+        if not tokens:
+            return Finding(0, 0, -np.inf)
+        logits = network.run(asked, tokens).reshape(-1, 2)
+        starts, ends = logits[-len(tokens) - 1 : -1].T
+        lengths = np.arange(len(tokens)) - np.arange(len(tokens))[:, None]
+        spans = np.where(
+            (lengths >= 0) & (lengths < ANSWER_TOKENS), starts[:, None] + ends, -np.inf
+        )
+        owners = np.repeat(range(len(pieces)), [len(piece) for piece in pieces])
+        first, last = owners[list(np.unravel_index(spans.argmax(), spans.shape))]
+        return Finding(int(first), int(last), float(spans.max() - logits[0].sum()))

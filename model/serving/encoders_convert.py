@@ -17,7 +17,7 @@ from onnx import helper, numpy_helper
 from safetensors import safe_open
 
 from model.serving.encoders_runtime import GRAPH, WORDS, word_row
-from model.serving.encoders_vocabulary import SENTENCEPIECE, TOKENIZER
+from model.serving.encoders_vocabulary import BYTE_PAIRS, SENTENCEPIECE, TOKENIZER
 
 Array = NDArray[Any]
 FUSED = "com.microsoft"
@@ -130,7 +130,10 @@ def build_graph(weights: Checkpoint, pool_first: bool) -> Any:
 
 
 def _read_out(graph: Graph, states: str, pool_first: bool) -> str:
-    """A classifier's logit, or else the text's vector."""
+    """A reader's two logits for each token, a classifier's logit, or else the text's vector."""
+    if "qa_outputs.weight" in graph.weights:
+        tokens = graph.add("Flatten", states, axis=2)
+        return graph.add("Flatten", graph.exact_dense(tokens, "qa_outputs"), axis=0)
     heads = {"classifier.out_proj": "classifier.dense", "classifier": "pooler.dense"}
     head = next((name for name in heads if f"{name}.weight" in graph.weights), None)
     if head is None and not pool_first:
@@ -151,6 +154,16 @@ def write_words(table: Array, path: Path) -> None:
             file.write(rows.tobytes())
 
 
+def write_tokenizer(source: Path, path: Path) -> None:
+    """An older RoBERTa checkpoint has only the two files that its tokenizer is built from."""
+    from tokenizers import ByteLevelBPETokenizer, processors
+
+    tokenizer = ByteLevelBPETokenizer(*(str(source / name) for name in BYTE_PAIRS))
+    marks = ((mark, tokenizer.token_to_id(mark)) for mark in ("</s>", "<s>"))
+    tokenizer.post_processor = processors.RobertaProcessing(*marks)
+    tokenizer.save(str(path))
+
+
 def convert(source: Path, target: Path) -> None:
     weights = Checkpoint(source)
     pooling = source / "1_Pooling" / "config.json"
@@ -158,7 +171,10 @@ def convert(source: Path, target: Path) -> None:
     onnx.save(build_graph(weights, bool(pool_first)), target / GRAPH)
     write_words(weights["embeddings.word_embeddings.weight"], target / WORDS)
     vocabulary = SENTENCEPIECE if (source / SENTENCEPIECE).exists() else TOKENIZER
-    shutil.copyfile(source / vocabulary, target / vocabulary)
+    if (source / vocabulary).exists():
+        shutil.copyfile(source / vocabulary, target / vocabulary)
+    else:
+        write_tokenizer(source, target / TOKENIZER)
 
 
 if __name__ == "__main__":

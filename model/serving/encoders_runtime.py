@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.errors import MenoError
-from model.serving.encoders_vocabulary import SENTENCEPIECE, TOKENIZER, load_vocabulary
+from model.serving.encoders_vocabulary import BYTE_PAIRS, SENTENCEPIECE, TOKENIZER, load_vocabulary
 from model.serving.hub import converted_dir, fetch, writing_to
 
 GRAPH = "graph.onnx"
@@ -25,6 +25,7 @@ _CHECKPOINT = [
     "model.safetensors",
     SENTENCEPIECE,
     TOKENIZER,
+    *BYTE_PAIRS,
 ]
 # More threads than this gain little on a model so small, and the chat model needs the cores.
 _THREADS = 4

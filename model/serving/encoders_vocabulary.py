@@ -7,6 +7,7 @@ from pathlib import Path
 
 SENTENCEPIECE = "sentencepiece.bpe.model"
 TOKENIZER = "tokenizer.json"
+BYTE_PAIRS = ("vocab.json", "merges.txt")
 # No ordinary text has longer tokens on average, so what lies beyond would be cut anyway.
 CHARACTERS_PER_TOKEN = 8
 

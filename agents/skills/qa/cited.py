@@ -12,6 +12,7 @@ from agents.guards.references import Known
 from agents.outcome import Outcome, Source
 from agents.skills.qa.citing import citations, quotation
 from agents.skills.qa.evidence import Extract, evidence_from, words_to_quote
+from agents.skills.qa.leads import Lead, follow_leads
 from agents.skills.qa.question import Question
 from agents.skills.qa.speaking import admits_ignorance, spoken_sentences
 from agents.skills.qa.support import grounds_for
@@ -46,11 +47,12 @@ class _Draft:
 
 
 async def answer_from(found: Sequence[Source], question: Question, turn: Turn) -> Outcome | None:
-    """None if the model reads the evidence and finds no answer in it."""
+    """None if on a closer reading they hold no answer."""
     draft = _Draft()
+    leads = await asyncio.to_thread(follow_leads, found, question, turn.toolkit)
     if await turn.toolkit.model.writes(turn.language):
         with suppress(ModelError):
-            await _write(draft, found, question, turn)
+            await _write(draft, leads, question, turn)
     if draft.found_no_answer and not draft.text:
         return None
     parts, cited = [draft.text.rstrip()], list(draft.grounds)
@@ -61,16 +63,20 @@ async def answer_from(found: Sequence[Source], question: Question, turn: Turn) -
         parts.append(quotation(GAP.join(dict.fromkeys(foreign))))
     if draft.refused or not draft.text:
         # When the model's words fail, the source's own stand in for them.
-        quoted = words_to_quote(found, question, draft.refused)
-        if not any(said.text.removeprefix(GAP).strip() in quoted.text for said in draft.grounds):
-            parts.append(f"{phrase('qa.quoting', turn.language)}\n{quotation(quoted.text)}")
-            cited.append(quoted)
+        said = [ground.text.removeprefix(GAP).strip() for ground in draft.grounds]
+        quotable = words_to_quote(leads, question, draft.refused)
+        if quoted := [each for each in quotable if not any(words in each.text for words in said)]:
+            words = quotation(GAP.join(each.text for each in quoted))
+            parts.append(f"{phrase('qa.quoting', turn.language)}\n{words}")
+            cited += quoted
+    if not cited:
+        return None
     sources = tuple(dict.fromkeys(extract.source for extract in cited))
     return Outcome("\n\n".join(filter(None, [*parts, citations(sources, turn.language)])), sources)
 
 
-async def _write(draft: _Draft, found: Sequence[Source], question: Question, turn: Turn) -> None:
-    evidence = evidence_from(found, question, turn.toolkit.evidence_tokens)
+async def _write(draft: _Draft, leads: Sequence[Lead], question: Question, turn: Turn) -> None:
+    evidence = evidence_from(leads, question, turn.toolkit.evidence_tokens)
     prompt = render(
         "qa/cited", turn.language, evidence=evidence, earlier=question.context, question=turn.text
     )

@@ -48,6 +48,19 @@ _SCHOOL_LIFE = re.compile(
     r"|(?:我们|咱们|本班).{0,10}(?:作业|考试|测验|春游|秋游|放假|开学|运动会|班主任).{0,6}(?:时候|哪天|几|谁)",
     re.IGNORECASE,
 )
+_WANTS_A_DEFINITION = re.compile(
+    r"\W*(?:(?:what(?: is| are|['’]?s)(?: meant by)?|define) (.{1,60}?)"
+    r"|what do(?:es)? (.{1,60}?) (?:mean|say|state|tell us))\W*",
+    re.IGNORECASE,
+)
+_COMPARES = re.compile(
+    r"\bdifferences? between (.{1,40}?) and (.{1,40}?)\W*$"
+    r"|\bhow (?:is|are|do|does) (.{1,40}?) differ(?:ent)? (?:from|to|than) (.{1,40}?)\W*$",
+    re.IGNORECASE,
+)
+_WANTS_AN_EXPLANATION = re.compile(
+    r"\bwhy\b|\bhow (?:do|does|did|is|are|can|come)\b|为什么|如何", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -71,6 +84,21 @@ class Question:
         """It gives numbers to work with, which no source could have worked out already."""
         given = figures(_NOT_A_QUANTITY.sub(" ", self.text))
         return len(given) > 1 and _WANTS_A_NUMBER.search(self.text) is not None
+
+    @property
+    def term(self) -> str:
+        """What she wants defined, if that is all that she asks."""
+        found = _WANTS_A_DEFINITION.fullmatch(self.own_query)
+        return found[1] or found[2] if found else ""
+
+    @property
+    def compares(self) -> list[str]:
+        found = _COMPARES.search(self.own_query)
+        return list(filter(None, found.groups())) if found else []
+
+    @property
+    def wants_an_explanation(self) -> bool:
+        return _WANTS_AN_EXPLANATION.search(self.query) is not None
 
     @property
     def is_about_school_life(self) -> bool:

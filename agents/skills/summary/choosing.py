@@ -82,7 +82,7 @@ def by_importance(text: Text, among: Sequence[Sentence]) -> Iterator[Sentence]:
     weights, left, said = dict(text.weights), list(among), set[str]()
 
     def worth(sentence: Sentence) -> float:
-        size = max(len(sentence.terms), FEWEST_TERMS) ** 0.75
+        size = math.pow(max(len(sentence.terms), FEWEST_TERMS), 0.75)
         repeats = all(map(is_figure, sentence.terms - said))
         standing = sentence.standing * (HAS_NO_NEW_WORD if repeats else 1)
         return standing * math.fsum(weights[term] for term in sentence.terms) / size

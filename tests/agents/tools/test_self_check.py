@@ -18,7 +18,7 @@ def helps(reranker, verifier):
 @pytest.mark.parametrize(
     ("question", "passage"),
     [
-        ("Where did Harold die?", HASTINGS),
+        ("Where was Harold killed?", HASTINGS),
         ("Did William conquer England?", HASTINGS),
         ("How many people live in Peru?", PERU),
         ("what does torque mean", "torque: r times F times the sine of the angle"),

@@ -65,3 +65,11 @@ def test_an_unsuitable_model_is_named_leaves_nothing_and_is_not_retried(
 
     assert not [path for path in (tmp_path / "cache").glob("*/*") if path.is_dir()]
     assert capsys.readouterr().err.count("Preparing") == 1
+
+
+def test_the_reader_finds_the_sentence_that_answers_and_knows_when_none_does(verifier):
+    found = verifier.find(QUESTION, [OTHER, ANSWER, OTHER])
+
+    assert (found.first, found.last) == (1, 1)
+    assert found.margin > 0 > verifier.find(QUESTION, [OTHER]).margin
+    assert verifier.find(QUESTION, []).margin < 0

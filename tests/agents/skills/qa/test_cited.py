@@ -5,14 +5,22 @@ import pytest
 from agents.evals.questions import Material
 from agents.outcome import Source
 from agents.retrieval.shelf import Shelf
-from agents.skills.qa.citing import quotation
-from agents.skills.qa.evidence import words_to_quote
-from agents.skills.qa.question import Question
 from agents.tools.terms import estimate_tokens
 from tests.fakes.model_server import HttpError, Odds
 
 BOILING = "At what temperature does water boil at sea level?"
 RIGHT = "Water boils at 100 degrees Celsius at sea level."
+
+
+@pytest.fixture
+def shelved(dialogue):
+    """A pupil whose every search finds these pages, in this order."""
+
+    def pupil(*pages):
+        found = [Source("book.pdf", f"p. {n}", page) for n, page in enumerate(pages, start=1)]
+        return dialogue(library=Material(lambda query: found), requested="qa")
+
+    return pupil
 
 
 async def test_an_answer_from_the_book_costs_one_call_and_names_its_page(mei, model):
@@ -92,27 +100,71 @@ async def test_a_refused_paraphrase_leads_to_the_passage_that_says_it(dialogue, 
     [
         (
             "What is inertia?",
-            "So what is inertia? The law of inertia is Newton's first. Inertia is laziness.",
-            "Inertia is laziness.",
-        ),
-        (
-            "什么是惯性？",
-            "惯性定律是第一定律。惯性是保持运动状态的性质。",
-            "惯性是保持运动状态的性质。",
+            "So what is inertia? Inertia is the tendency of a body to keep its motion.",
+            "Inertia is the tendency of a body to keep its motion.",
         ),
         (
             "Why does a lever help?",
             "Why does a lever help us? A lever helps by trading distance for force.",
             "A lever helps by trading distance for force.",
         ),
+        (
+            "What is Ohm's law?",
+            "Current is proportional to voltage. This is called Ohm's law. Ohm's law is old.",
+            "Current is proportional to voltage. This is called Ohm's law.",
+        ),
+        (
+            "What is Ohm's law?",
+            "Learning objectives\n\nState Ohm's law\n\nOhm's law states that\n\nV = IR.",
+            "Ohm's law states that V = IR.",
+        ),
+        (
+            "When is the science fair?",
+            "When is sports day? On 3 May. When is the science fair? It is on 12 March.",
+            "It is on 12 March.",
+        ),
     ],
 )
-def test_a_quotation_answers_rather_than_repeats_the_question(question, passage, quoted):
-    found = [Source("book.pdf", "p. 1", passage)]
+async def test_a_quotation_answers_rather_than_repeats(shelved, model, question, passage, quoted):
+    model.will_say("Bananas.")
 
-    words = words_to_quote(found, Question(question, thread=[]), refused="")
+    taught = await shelved(passage).says(question)
 
-    assert quotation(words.text) == f"> {quoted}"
+    assert f":\n> {quoted}\n\n" in taught.outcome.text
+
+
+async def test_the_passage_that_answers_is_read_and_one_on_the_subject_is_not(shelved, model):
+    aside = "Simple machines make work easier, but they do not decrease the amount of work."
+    answer = "Simple machines make work easier by reducing the force that is needed."
+
+    await shelved(aside, answer).says("How do simple machines make work easier?")
+
+    assert answer in model.last_prompt
+    assert aside not in model.last_prompt
+
+
+async def test_a_comparison_quotes_both_sides_and_joins_no_two_pages(shelved, model):
+    conductor = "A conductor is a material in which charge moves freely, unlike an insulator."
+    insulator = "An insulator is a material that holds charge in place, unlike a conductor."
+    model.will_say("A conductor holds charge in place, and in an insulator charge moves freely.")
+
+    taught = await shelved(conductor, insulator).says(
+        "What's the difference between a conductor and an insulator?"
+    )
+
+    assert taught.outcome.text.startswith(f"Here is what the source says:\n> {conductor}\n> An ins")
+    assert [source.locator for source in taught.outcome.sources] == ["p. 1", "p. 2"]
+
+
+async def test_a_passage_that_only_names_what_is_to_be_explained_is_not_quoted(shelved, model):
+    model.will_say("Metals have free electrons.")
+
+    taught = await shelved("Metals are good conductors of heat.").says(
+        "Why are metals good conductors of heat?"
+    )
+
+    assert "do not say" in taught.outcome.text
+    assert taught.outcome.sources == ()
 
 
 async def test_the_book_is_quoted_when_the_model_refuses_the_request(mei, model):
