@@ -16,6 +16,7 @@ from bot.store.database import Database
 from model.errors import MenoError
 from model.serving.connect import ModelConfig, connect
 from model.serving.encoders import Embedder, Reader, Reranker
+from model.serving.promoted import Promotions, with_adapter
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ class Services:
 
 
 def model_config(settings: Settings) -> ModelConfig:
-    return ModelConfig(
+    config = ModelConfig(
         url=settings.model_url,
         name=settings.model,
         key=_revealed(settings.model_key),
@@ -39,6 +40,7 @@ def model_config(settings: Settings) -> ModelConfig:
         timeout=settings.model_timeout,
         hub_url=settings.hub_url,
     )
+    return config if config.adapter else with_adapter(config, Promotions(settings.home).current())
 
 
 def encoders(settings: Settings) -> tuple[Embedder, Reranker]:

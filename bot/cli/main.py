@@ -22,6 +22,9 @@ from bot.cli import (
     model,
     quiz,
     serve,
+    train,
+    train_evals,
+    train_promote,
 )
 from model.errors import MenoError
 
@@ -49,6 +52,9 @@ app.add_typer(quiz.app, name="quiz")
 data.app.add_typer(data_feedback.app)
 app.add_typer(data.app, name="data")
 app.add_typer(model.app, name="model")
+train.app.add_typer(train_promote.app)
+evals.add_typer(train_evals.app)
+app.add_typer(train.app, name="train")
 app.add_typer(evals, name="eval")
 
 

@@ -15,6 +15,7 @@ from langchain_openai import ChatOpenAI
 
 from model.errors import MenoError, ModelError, ModelUnavailable
 from model.serving.config import Endpoint
+from model.serving.control_tokens import as_plain_text
 from model.serving.failures import Hiccup, explain, not_a_model_server
 from model.serving.usage import Usage
 
@@ -24,7 +25,6 @@ _SECONDS_A_TOKEN = 0.5
 # In characters, for a server that ignores max_tokens.
 _LONGEST_REPLY = 100_000
 _ENDLESS = "The model's reply does not end. Try another model."
-_CONTROL_TOKEN = re.compile(r"<([|｜]\w{1,40}[|｜])>")
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _BROKEN_OFF = {"abort", "error"}
 _NO_SUCH_ROUTE = {404, 405, 501}
@@ -192,10 +192,9 @@ def _storable(text: str) -> str:
 
 
 def _as_text(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
-    """Servers would read a typed <|im_start|> as the real token, and so as a change of speaker."""
     cleaned = []
     for message in messages:
-        text = _storable(_CONTROL_TOKEN.sub(r"< \1 >", message.text))
+        text = _storable(as_plain_text(message.text))
         blocks = () if isinstance(message.content, str) else message.content
         images = [each for each in blocks if isinstance(each, dict) and "image_url" in each]
         content = [*images, {"type": "text", "text": text}] if images else text
