@@ -2,18 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from agents.text import split_sentences
 from agents.tools.terms import content_words, terms
+from model.data.personal.shapes import (
+    BRITISH_POSTCODE,
+    EMAIL,
+    HAN_CLASS,
+    HAN_HOUSE,
+    RELATION,
+    STREET,
+    forms_of,
+)
 from prompts.language import HAN
 
 LONGEST_QUERY = 200
 
-_RELATION = (
-    r"(?:best\s)?(?:friend|classmate|teacher|tutor|coach|brother|sister|cousin|mum|mom|mother|dad"
-    r"|father|parents?|uncle|aunt|grand[a-z]+|neighbou?r|boyfriend|girlfriend|doctor)"
-)
 _DETAIL = (
     r"(?:name|surname|address|house|home|phone|mobile|cell|number|e-?mail|school|class|age"
     r"|birthday|password|username|id|postcode|zip|wechat|qq|instagram|snapchat|town|city)"
@@ -35,11 +40,11 @@ _POINTS = re.compile(r"\b(?:it|its|they|them|he|she|this|that|these|those)\b|[�
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b|\bi(?:m| |['’])|我")
 _PROPER = r"[A-Z][\w'’-]{1,20}"
 _CONTACTS = re.compile(
-    r"""
-      (?<![\w.+-]) [a-z0-9_.+-]{1,64} @ [a-z0-9.-]{1,100}
-    | (?<![a-z0-9]) @ [a-z0-9_.]{2,40}
+    rf"""
+      {EMAIL}
+    | (?<![a-z0-9]) @ [a-z0-9_.]{{2,40}}
     | (?: https?:// | www\. ) [!-~]+
-    | (?<![a-z]) [a-z]{1,2}\d[a-z\d]? \s \d[a-z]{2} (?![a-z])   # a British postcode
+    | {BRITISH_POSTCODE}
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -50,9 +55,9 @@ _PERSONAL = re.compile(
       (?i: \b (?: i['’]?m | i\sam | i\swas\sborn | call\sme | (?:text|e-?mail|ring|phone)\sme
                 | (?:i|we) \s (?:live|stay|go\sto|attend|study\s(?:at|in)|come\sfrom|have\sgot)
                 | (?:my|our|his|her) \s (?:\w+(?:['’]s)?\s)? {_DETAIL} (?:['’]s|\sis\b|\s?:)
-                | (?:my|our) \s {_RELATION} \s (?:is\scalled|is\snamed|lives|works) )
+                | (?:my|our) \s {RELATION} \s (?:is\scalled|is\snamed|lives|works) )
            (?![a-z]) .*? {_TOPIC_BEGINS} )
-    | (?i: \b (?:my|our) \s (?:\w+\s)? {_RELATION} (?:['’]s)? \b ,? )
+    | (?i: \b (?:my|our) \s (?:\w+\s)? {RELATION} (?:['’]s)? \b ,? )
       (?: (?:\s(?:Mrs?|Ms|Miss|Dr)\.?)? (?:\s{_PROPER}){{1,3}}
         | (?:\s[a-z]+){{1,3}} (?=\s(?:says|said|told|thinks|asked|wants)\b) )?
     | \b (?i: this\sis | it['’]s | name['’]s | named | signed ) (?:\s{_PROPER}){{1,3}}
@@ -61,8 +66,7 @@ _PERSONAL = re.compile(
     | \b (?:Mrs?|Ms|Miss) \.? \s {_PROPER} (?:\s{_PROPER})?
     | (?i: (?<!the\s) \b (?:(?:flat|apt|apartment)\.?\s\w{{1,5}},?\s)? \d{{1,5}}[a-z]? ,? \s
            (?:(?!(?:on|in|the|a|of|to)\s)[a-z'’]+\s){{1,3}}
-           (?:street|st|road|rd|avenue|ave|lane|drive|close|court|crescent|terrace|boulevard|blvd)
-           \b ) (?: ,? \s (?!(?i:{_ASKING}|{_OPENING})\b) (?:{_PROPER}|\d{{5}}) ){{0,4}}
+           {STREET} \b ) (?: ,? \s (?!(?i:{_ASKING}|{_OPENING})\b) (?:{_PROPER}|\d{{5}}) ){{0,4}}
     | (?<![Tt]he\s) \b
       (?: (?!(?i:{_ASKING}|{_OPENING}|the)\b) (?:St\.|{_PROPER}) \s ){{1,4}}
       (?: [Ss]chool | Academy | College | High | Primary | Elementary ) \b (?:\s[Ss]chool)?
@@ -79,16 +83,15 @@ _HAN_PERSONAL = re.compile(
 _HAN_ASKING = re.compile(r"什么|怎么|怎样|如何|为何|多少|哪|谁|吗|是不是|几")
 _HAN_TOPIC_BEGINS = re.compile(r"请问|想问|想知道|告诉我|[说问]|(?=为什么|什么是|如何)")
 _HAN_DETAILS = re.compile(
-    r"""
-      我(?:的名字|名字)?(?:叫|姓|是) [\u3400-\u9fff]{1,3}
-    | (?:同学|同桌|朋友|班主任) 叫? [\u3400-\u9fff]{2,3}
-    | (?:[爸妈哥姐弟妹爷奶]{2}) 叫? [王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐] .{1,2}
+    rf"""
+      我(?:的名字|名字)?(?:叫|姓|是) [\u3400-\u9fff]{{1,3}}
+    | (?:同学|同桌|朋友|班主任) 叫? [\u3400-\u9fff]{{2,3}}
+    | [爸妈哥姐弟妹爷奶]{{2}} 叫? [王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐] .{{1,2}}
     | [\u3400-\u9fff] 老师
-    | [\u3400-\u9fff]{2,12}? (?: 小学 | 中学 | 附中 | 附小 | 学校
+    | [\u3400-\u9fff]{{2,12}}? (?: 小学 | 中学 | 附中 | 附小 | 学校
                                | [一二三四五六七八九十]中(?![全国]) )
-    | [\u3400-\u9fff]{2,20}? (?: 路 | 街 | 巷 | 弄 | 大道 | 胡同 | 小区 )
-      (?: [\d一二三四五六七八九十]{1,5} (?: 号楼? | 弄 | 栋 | 幢 | 单元 | 室 ) )+
-    | [\d一二三四五六七八九初高]{1,2} 年?级? \(? [\d一二三四五六七八九十]{1,2} \)? 班
+    | [\u3400-\u9fff]{{2,20}}? {HAN_HOUSE}
+    | {HAN_CLASS}
     """,
     re.VERBOSE,
 )
@@ -153,7 +156,7 @@ def _impersonal(text: str, names: Sequence[str]) -> str:
     text = _LONG_NUMBER.sub(_unless_a_quantity, _CONTACTS.sub(" ", text))
     text = " ".join(_PERSONAL.sub(" ", sentence) for sentence in split_sentences(text))
     text = "".join(map(_impersonal_clause, re.split(r"(?<=[,;?!。])", text)))
-    if forms := "|".join(map(re.escape, _forms_of(names))):
+    if forms := "|".join(map(re.escape, forms_of(names))):
         text = re.sub(rf"(?<![a-z])(?:{forms})(?:['’]s)?(?![a-z])", " ", text, flags=re.IGNORECASE)
     return " ".join(text.split()).strip(" ,;:.!。")
 
@@ -176,13 +179,3 @@ def _impersonal_clause(clause: str) -> str:
         elif not _HAN_ASKING.search(clause):
             return ""
     return _HAN_DETAILS.sub(" ", clause)
-
-
-def _forms_of(names: Iterable[str]) -> list[str]:
-    """Each name whole and in parts, longest first. A Chinese given name follows one character."""
-    forms: set[str] = set()
-    for name in (unicodedata.normalize("NFKC", name) for name in names):
-        forms.update([name.strip(), *re.findall(r"[^\W\d_]+", name)])
-        if HAN.match(name):
-            forms.add(name[1:])
-    return sorted((form for form in forms if len(form) > 1), key=len, reverse=True)
