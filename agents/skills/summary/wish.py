@@ -42,26 +42,23 @@ _FILLER = r"""
        |about|around|under|at\smost|no\smore\sthan|max|or\sless|or\sfewer|medium|below|today)\b
     | (?:这|下面|以下|上面)的?这?[篇段个份些]?(?:文章|文字|课文|内容|文件|材料|话)?
     | 请你?|帮我|给我|一下|[用把写成在]|以内|之内|左右|不超过|大约"""
-_PART = rf"(?:{_COUNT}|{_SHORT}|{_LONG}|{_LESSON}|{_VERB}|{_FILLER})"
-# A wish ends where the text begins, so "Long ago" and "This is" are left to the text.
+_ANY_COUNT = re.sub(r"\?P<\w+>", "?:", _COUNT)
+_PART = rf"(?>{_ANY_COUNT}|{_SHORT}|{_LONG}|{_LESSON}|{_VERB}|{_FILLER}) [ \t,，]*+"
+# A wish ends at a stop, or where the text's capital follows its lower case: not in "Long Island".
 _OPENING = re.compile(
-    rf"""\s* (?: (?>{_PART}) [ \t,，]*+ ){{1,16}}
-         (?: [:：\n.。?？!！—]+ | -\s | $
-           | (?<!\ba\s) (?-i: (?<!\b(?:In|It|Of|To)\s) (?<!\b(?:This|With)\s)
-                              (?<!\b(?:About|Under)\s) (?<=\s) (?=[A-Z\d"“\u3400-\u9fff]) ) )
-    """,
+    rf"""\s* (?: (?:{_PART}){{1,16}} (?: [:：\n.。?？!！—]+ | -\s | $ )
+               | (?:{_PART}){{0,15}} (?-i:(?![A-Z])) (?!an?\s) {_PART}
+                 (?<=\s) (?-i:(?=[A-Z\d"“\u3400-\u9fff])) )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_OPENING_VERB = re.compile(
-    rf"\s*(?:(?>{_PART})[ \t,，]*+){{0,6}}(?:{_VERB})(?:\s(?:of|on)\b|一下)?", re.X | re.I
-)
+_OPENING_VERB = re.compile(rf"\s*(?:{_PART}){{0,6}}(?:{_VERB})(?:\s(?:of|on)\b|一下)?", re.X | re.I)
 _SIZES = {
     name: re.compile(pattern, re.VERBOSE | re.IGNORECASE)
     for name, pattern in {"count": _COUNT, "short": _SHORT, "long": _LONG}.items()
 }
 _NAMES_THE_LESSON = re.compile(_LESSON, re.VERBOSE | re.IGNORECASE)
 _LAST_SENTENCE = re.compile(r"(?<=[\n.。!！])[^\n.。!！]+[.。!！]?$")
-_BARE_NUMBER = re.compile(r"\s*(\d{1,4})[ \t]*(?:\n|$)")
+_BARE_NUMBER = re.compile(r"\s*(\d{1,3})[ \t]*(?:\n|$)")
 
 
 class Length(Memory):

@@ -40,6 +40,7 @@ def test_a_length_is_read_and_parted_from_the_text(message, text, sentences, wor
     [
         "Long ago a king ruled here. He wrote 50 words a day.",
         "In France the Normans settled. This is a short summary.",
+        "Long Island lies east of New York.",
         "A Norman duke took England.",
         "This chapter is about tides.",
         "1066 was the year of the conquest.",
