@@ -96,13 +96,15 @@ class Job(Generic[S]):
             groups.setdefault(subject(row), []).append(row)
         if not groups:
             raise MenoError(f"{self.data} has no rows.")
-        shuffled = list(groups.values())
-        random.Random(self.setup.seed).shuffle(shuffled)
-        room = min(self.stage.held_out, sum(map(len, shuffled)) // 5)
+        chance, subjects = random.Random(self.setup.seed), list(groups.values())
+        chance.shuffle(subjects)
+        room = min(self.stage.held_out, sum(map(len, subjects)) // 5)
+        learnt: list[Row] = []
         held_out: list[Row] = []
-        while len(held_out) + len(shuffled[-1]) <= room:
-            held_out += shuffled.pop()
-        return [row for group in shuffled for row in group][: self.stage.rows], held_out
+        for rows in subjects:
+            (held_out if len(held_out) + len(rows) <= room else learnt).extend(rows)
+        chance.shuffle(learnt)
+        return learnt[: self.stage.rows], held_out
 
     def require(self, examples: Sequence[object], what: str) -> None:
         if not examples:
