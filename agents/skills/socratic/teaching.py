@@ -24,6 +24,9 @@ async def teach(turn: Turn) -> Outcome:
     if turn.conversation.recall(Lesson) is None:
         await asyncio.to_thread(_replay, turn)
     lesson = open_lesson(turn)
+    if turn.reviewing and lesson and (lesson.stage != "solving" or lesson.problem != turn.text):
+        # Only a try that is under way goes on, with the hints that she has had in it.
+        lesson = None
     if not turn.text.strip():
         return reopen(turn, lesson) if lesson else invite(turn)
     if len(turn.text) > LONGEST_MESSAGE:
