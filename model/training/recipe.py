@@ -89,7 +89,7 @@ class Reward(_Stage):
     batch: Count = 32
     max_tokens: Annotated[int, Field(ge=16)] = 128
     # The higher, the more pairs it takes to move a weight.
-    decay: Amount = 2.0
+    decay: Amount = 1.0
 
 
 class Dpo(_Tuning):
