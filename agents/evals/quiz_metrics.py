@@ -23,7 +23,7 @@ def bleu_4(pairs: Pairs) -> float:
     from sacrebleu.metrics.bleu import BLEU
 
     written, references = ([" ".join(tokens(pair[side])) for pair in pairs] for side in (0, 1))
-    return BLEU(tokenize="none", force=True).corpus_score(written, [references]).score
+    return float(BLEU(tokenize="none", force=True).corpus_score(written, [references]).score)
 
 
 def rouge_l(pairs: Pairs) -> float:

@@ -3,9 +3,10 @@
 import re
 from enum import StrEnum, auto
 from itertools import combinations
+from unicodedata import normalize
 
 from agents.guards.unfit import is_unfit
-from agents.quizzes.options import holds, same_option
+from agents.quizzes.options import holds, same_amount, same_option
 from agents.quizzes.question import (
     FEWEST_OPTIONS,
     LONGEST_OPTION,
@@ -27,7 +28,7 @@ _ABOUT_THE_OTHERS = re.compile(
     r"(?i:\b(?:all|none|both|neither) of (?:the above|these|them)\b)|\b[A-F] (?:and|or) [A-F]$"
     r"|以上|上述|都不?(?:对|正确)$"
 )
-_SYMBOL = re.compile(r"[A-Za-z]{1,4}")
+_SYMBOL = re.compile(r"[A-Za-z]{1,2}")
 
 
 class Fault(StrEnum):
@@ -36,6 +37,7 @@ class Fault(StrEnum):
     OPTION_COUNT = auto()
     NO_KEY = auto()
     SAME_OPTIONS = auto()
+    ALIKE_OPTIONS = auto()
     UNFIT = auto()
     ABOUT_THE_OTHERS = auto()
     STEM_HOLDS_KEY = auto()
@@ -66,8 +68,12 @@ def faults(question: Question) -> list[Fault]:
     if any(form.values()):
         return [fault for fault, found in form.items() if found]
     key, passage = question.key, question.source.text
+    pairs = list(combinations(options, 2))
+    has_twins = any(_are_one(*pair) for pair in pairs)
     content = {
-        Fault.SAME_OPTIONS: any(_are_one(*pair) for pair in combinations(options, 2)),
+        Fault.SAME_OPTIONS: has_twins,
+        # A question on grammar may well offer "go", "goes" and "going".
+        Fault.ALIKE_OPTIONS: not has_twins and any(same_option(*pair) for pair in pairs),
         Fault.UNFIT: any(map(is_unfit, (question.stem, question.rationale, *options))),
         Fault.ABOUT_THE_OTHERS: any(map(speaks_of_the_others, options)),
         Fault.STEM_HOLDS_KEY: holds(question.stem, key)
@@ -97,7 +103,9 @@ def repeats(question: Question, earlier: Question) -> bool:
 
 def _are_one(one: str, other: str) -> bool:
     """Tt and tt are two genotypes, and CO is not Co."""
-    pair = (one.strip(), other.strip())
-    are_symbols = all(map(_SYMBOL.fullmatch, pair)) and pair[0] != pair[1]
-    differ_in_case = pair[0].lower() == pair[1].lower() and (len(one) < 3 or one[1:] != other[1:])
-    return same_option(*pair) and not (are_symbols and differ_in_case)
+    ours, theirs = (
+        " ".join(normalize("NFKC", text).split()).rstrip(".。") for text in (one, other)
+    )
+    if _SYMBOL.fullmatch(ours) and _SYMBOL.fullmatch(theirs):
+        return ours == theirs
+    return ours.casefold() == theirs.casefold() or same_amount(one, other)

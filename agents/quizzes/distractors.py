@@ -37,7 +37,8 @@ _LINK = re.compile(
     r"\W*(?:or|[(（]|或者?|即|就?是一?[种类个]?|属于|[也又简俗]?(?:叫做?|称为?)"
     r"|such as|includ\w+|like"
     r"|(?:is|are|,)(?: \w+){0,2}? (?:called|known as|termed|referred to as)(?: .{0,60} or)?"
-    r"|(?:is|are)(?: \w+){0,3}? (?:types?|kinds?|forms?|examples?) of|(?:is|are)(?: an? \w+)?|means)"
+    r"|(?:is|are)(?: \w+){0,3}? (?:types?|kinds?|forms?|examples?) of"
+    r"|(?:is|are)(?: an? \w+)?|means)"
     r"(?: an?| the)?\W*"
 )
 _TERMS = (Kind.TERM, Kind.KEYWORD)

@@ -42,10 +42,10 @@ _NO_TERM = frozenset(
 )
 # In "X is an important part of ...", nothing tells X from its fellows.
 _NO_DEFINITION = re.compile(
-    r"(?:an?|the) (?:same|very|good|great|useful|important|common|major|key|part|bit|little|lot"
+    r"(?:an?|the) (?:same|very|good|great|useful|important|common|major|key|bit|little|lot"
     r"|more|less|first|second|third|reverse|opposite|foundation|basis|concept|convenient|clever"
     r"|incredible|only|interesting|familiar|special|result|best|most|\w+ method|property of)\b"
-    r"|.*(?:\bbecause\b|:)"
+    r"|a part of|.*(?:\bbecause\b|:)"
 )
 _LAW = re.compile(r"\b(?:law|principle|theory|postulate|rule|theorem)\b", re.IGNORECASE)
 _NAME = r"[A-Z][a-zà-ž]++(?:[ -](?:(?:de|da|van|von) )?[A-Z](?:[a-zà-ž]++|\.)){0,3}+"
@@ -120,7 +120,9 @@ _PHRASE = re.compile(
     r"\b(?:[Aa]n?|[Tt]he|of|and) (?=([a-z]{3,20} [a-z]{3,20})"
     r"(?:[.,;]| (?:is|are|of|in|to|and|has)\b))"
 )
-_VAGUE = re.compile(r"^(?:same|given|\w+(?:[^w]er|est|ed)) | (?:parallel|amount|number)$")
+_VAGUE = re.compile(
+    r"^(?:same|given|particular|certain|\w+(?:[^w]er|est|ed)) | (?:parallel|amount|number)$"
+)
 _ORDINALS = ("first", "second", "third")
 
 
@@ -154,10 +156,10 @@ def points_of(statement: Statement) -> Iterator[Point]:
 
 def _general_truths(statement: Statement) -> Iterator[Point]:
     text = statement.text
-    for found in filter(None, (_SUBJECT.match(text), _SITE.search(text))):
-        words = found["key"].lower().split()
-        if _is_term(found["key"]) and min(map(frequency, words)) < UNCOMMON:
-            yield Point(statement, *found.span("key"), Kind.KEYWORD, found["key"])
+    for named in filter(None, (_SUBJECT.match(text), _SITE.search(text))):
+        words = named["key"].lower().split()
+        if _is_term(named["key"]) and min(map(frequency, words)) < UNCOMMON:
+            yield Point(statement, *named.span("key"), Kind.KEYWORD, named["key"])
     if not _KNOWN_ALREADY.match(text):
         if found := _QUANTITY.search(text):
             yield Point(statement, *found.span("key"), Kind.QUANTITY)
@@ -165,10 +167,10 @@ def _general_truths(statement: Statement) -> Iterator[Point]:
 
 
 def _unit(statement: Statement) -> Point | None:
-    found = _UNIT.fullmatch(statement.text)
-    for units in _UNITS if found else ():
-        assert found
-        name = found["key"].removesuffix("s").replace("metre", "meter")
+    if not (found := _UNIT.fullmatch(statement.text)):
+        return None
+    name = found["key"].removesuffix("s").replace("metre", "meter")
+    for units in _UNITS:
         if name in units:
             ending = "s" * found["key"].endswith("s")
             rivals = tuple(unit + ending * (unit != "hertz") for unit in units if unit != name)

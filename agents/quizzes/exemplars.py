@@ -41,9 +41,14 @@ def bank(approved: Sequence[Question] = ()) -> list[Exemplar]:
 
 
 def nearest(
-    context: str, answer: str, kind: Kind | None, among: Sequence[Exemplar], embedder: Embedder
+    context: str,
+    answer: str,
+    kind: Kind | None,
+    among: Sequence[Exemplar],
+    embedder: Embedder,
+    question: str = "",
 ) -> Exemplar | None:
-    """By the greater of two cosines, the answers' and the contexts'. Blocks.
+    """By the greatest cosine: of answers, of contexts and, in training, of questions. Blocks.
 
     One on the same sentence is passed over, since the model would only copy it.
     """
@@ -58,8 +63,9 @@ def nearest(
     vector = embedder.embed_one
 
     def likeness(exemplar: Exemplar) -> float:
-        pairs = ((answer, exemplar.answer), (context, exemplar.context))
-        return max(float(vector(ours) @ vector(theirs)) for ours, theirs in pairs)
+        shown = (exemplar.answer, exemplar.context, exemplar.question)
+        pairs = zip((answer, context, question), shown, strict=True)
+        return max((float(vector(a) @ vector(b)) for a, b in pairs if a), default=0)
 
     return max(fitting, key=likeness, default=None)
 

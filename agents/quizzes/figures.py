@@ -39,7 +39,7 @@ def _scaled(figure: str, is_share: bool) -> list[str]:
     # 300,000 would stand out among 187,512 and 374,990.
     zeros = 0 if places else max(len(str(value)) - len(str(value).rstrip("0")) - 1, 0)
     if value < 5 and not places:
-        values = [value + step for step in range(-3, 4) if value + step >= min(value, 1)]
+        values = [value + step for step in range(-3, 4) if value + step >= min(int(value), 1)]
     else:
         values = [round(value * Decimal(factor), places - zeros) for factor in _FACTORS]
     form = f"{',' * (',' in figure)}.{places}f"

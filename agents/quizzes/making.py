@@ -86,7 +86,8 @@ class Setter:
                 toolkit.model, statement.text, point.key, await self._exemplar(point), image=image
             )
             written = await chain.ask("question")
-            stem = await asyncio.to_thread(vetted_stem, written, point, toolkit) or stem
+            vetted = await asyncio.to_thread(vetted_stem, written, point, toolkit)
+            stem = vetted or stem
             chain.settle("question", stem)
             rationale = vetted_rationale(await chain.ask("rationale"), point) or rationale
             chain.settle("rationale", rationale)

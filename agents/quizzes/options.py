@@ -65,15 +65,20 @@ def holds(text: str, option: str) -> bool:
 
 
 def same_option(one: str, other: str) -> bool:
-    """True of "the Sun" and "sun", of "0.5" and "one half", and of "150 cm" and "1.5 m"."""
-    if wording(one) == wording(other):
-        return True
+    """True of "the Sun" and "suns" too. It errs toward yes, which only costs a distractor."""
+    return wording(one) == wording(other) or same_amount(one, other)
+
+
+def same_amount(one: str, other: str) -> bool:
+    """True of "0.5" and "one half", of "150 cm" and "1.5 m", and of "5" and "5 N"."""
     ours, theirs = _amount(one), _amount(other)
-    if not ours or not theirs or (ours.words != theirs.words and ours.words and theirs.words):
+    if not ours or not theirs:
         return False
-    if ours.expression.value is None or not (ours.words and theirs.words):
-        return ours.expression.equals(theirs.expression)
-    return same(_size(ours), _size(theirs))
+    if ours.words == theirs.words and ours.expression.value is not None:
+        return same(_size(ours), _size(theirs))
+    words = {ours.words, theirs.words}
+    is_comparable = len(words - {()}) <= 1 and not words & _BEFORE_THE_ERA
+    return is_comparable and ours.expression.equals(theirs.expression)
 
 
 def same_measure(one: str, other: str) -> bool:

@@ -5,16 +5,18 @@ import base64
 from dataclasses import dataclass, replace
 from io import BytesIO
 
+from agents.guards.unfit import is_unfit
 from agents.outcome import Source
-from agents.quizzes.chain import showing
+from agents.quizzes.chain import one_line, showing
 from agents.quizzes.statements import language_of
+from agents.quizzes.stems import is_markup
 from model.errors import ModelError
 from model.serving.client import ChatModel
 from prompts import render
 
 # In pixels. Vision models cut a larger picture into more tokens, and read its labels no better.
 LONGEST_SIDE = 1024
-_FACTS_TOKENS = 300
+_FACTS_TOKENS, _MOST_LINES = 300, 12
 # A server may drop a picture without a word, and its model then guess. These are not guessed.
 _TEST_COLOURS = ("green", "yellow")
 
@@ -61,7 +63,10 @@ async def look_at(picture: Picture, model: ChatModel) -> Seen | None:
         facts = await model.complete([asked], max_tokens=_FACTS_TOKENS)
     except ModelError:
         return None
-    return Seen(replace(picture.source, text=facts), image)
+    # They will be shown as the passage, so they are held to what a stem is.
+    lines = map(one_line, facts.splitlines()[:_MOST_LINES])
+    kept = [line for line in lines if line and not (is_markup(line) or is_unfit(line))]
+    return Seen(replace(picture.source, text="\n".join(kept)), image)
 
 
 def _as_address(data: bytes) -> str | None:

@@ -38,9 +38,10 @@ def quiz(
     from tqdm.asyncio import tqdm
 
     from agents.evals.questions import evenly
-    from agents.evals.quiz import ARMS, QuizRow, Trial, Written, figures
+    from agents.evals.quiz import ARMS, Trial, Written, figures
     from agents.quizzes.dealing import AT_ONCE
     from agents.quizzes.exemplars import Exemplar
+    from agents.quizzes.sets import QuizRow
     from bot.services import open_toolkit
     from bot.settings import load_settings
     from model.data.jsonl import read_rows

@@ -16,7 +16,7 @@ from agents.quizzes.question import LONGEST_OPTION
 WRONG, FEWEST_WRONG = 3, 2
 COUNTED = 5
 # A small table soon has nothing new, and in a large one this many tries find plenty.
-MOST_TRIES = 3000
+MOST_TRIES = 1000
 _LOOKED_AT = 50
 
 
@@ -134,8 +134,8 @@ class _Builder:
     def _wrong(self, right: set[str], rivals: Iterable[str], key: str) -> tuple[str, ...]:
         wrong: list[str] = []
         for rival in rivals:
-            is_new = not any(_overlap(rival, other) for other in (key, *wrong))
-            if rival not in right and len(rival) <= LONGEST_OPTION and is_new:
+            fits = rival not in right and max(len(rival), len(key)) <= LONGEST_OPTION
+            if fits and not any(_overlap(rival, other) for other in (key, *wrong)):
                 wrong.append(rival)
             if len(wrong) == WRONG:
                 break

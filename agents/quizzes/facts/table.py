@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from agents.quizzes.facts.forms import Category, Entity, Form, Operation, Relation
-from agents.quizzes.options import size_of, wording
+from agents.quizzes.options import size_of
 
 _COMPARE = {"lt": operator.lt, "le": operator.le, "gt": operator.gt, "ge": operator.ge}
 
@@ -29,17 +29,20 @@ class FactTable:
         self.facts: list[Fact] = []
         self.values: dict[str, dict[str, list[Fact]]] = defaultdict(dict)
         self.kinds: dict[str, str] = {}
+        self._having: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._of_kind: dict[str, set[str]] = defaultdict(set)
         # "Asia" and "asia" are one thing, or a count would miss one of them.
-        spellings: dict[object, str] = {}
+        spellings: dict[str, str] = {}
         for fact in facts:
             subject, value = (
-                spellings.setdefault(wording(text) if len(text) > 3 else text, text)
+                spellings.setdefault(text.casefold() if len(text) > 3 else text, text)
                 for text in (fact.subject, fact.value)
             )
             known = self.values[fact.relation].setdefault(subject, [])
             known.append(Fact(subject, fact.relation, value, fact.locator, fact.kind))
             self.facts.append(known[-1])
-            self.kinds.setdefault(subject, fact.kind)
+            self._of_kind[self.kinds.setdefault(subject, fact.kind)].add(subject)
+            self._having[fact.relation, value].add(subject)
 
     def about(self, subject: str, relation: str) -> list[Fact]:
         return self.values.get(relation, {}).get(subject, [])
@@ -49,16 +52,18 @@ class FactTable:
         facts = self.about(subject, relation)
         return size_of(facts[0].value) if len(facts) == 1 else None
 
-    def execute(self, form: Form) -> set[str]:
+    def execute(self, form: Form, among: set[str] | None = None) -> set[str]:
+        """`among` spares a comparison from reading the whole column."""
         match form:
             case Entity(name):
                 return {name}
             case Category(name):
-                return {subject for subject, kind in self.kinds.items() if kind == name}
+                return self._of_kind.get(name, set())
             case Operation("ONE_OF", members):
                 return set().union(*map(self.execute, members))
             case Operation("AND", (one, other)):
-                return self.execute(one) & self.execute(other)
+                first = self.execute(one)
+                return first & self.execute(other, first)
             case Operation("COUNT", (counted,)):
                 return {str(len(self.execute(counted)))}
             case Operation("JOIN", (Relation() as relation, other)):
@@ -70,7 +75,7 @@ class FactTable:
             case Operation(how, (Relation(name), Entity(text))) if limit := size_of(text):
                 return {
                     subject
-                    for subject in self.values.get(name, {})
+                    for subject in (self.values.get(name, {}) if among is None else among)
                     if (size := self.size(subject, name))
                     and size[1] == limit[1]
                     and _COMPARE[how](size[0], limit[0])
@@ -80,8 +85,7 @@ class FactTable:
     def _joined(self, relation: Relation, things: set[str]) -> set[str]:
         if relation.is_forward:
             return {fact.value for thing in things for fact in self.about(thing, relation.name)}
-        rows = self.values.get(relation.name, {}).items()
-        return {subject for subject, facts in rows if any(f.value in things for f in facts)}
+        return set().union(*(self._having.get((relation.name, thing), ()) for thing in things))
 
     def _sizes(self, subjects: set[str], relation: str) -> dict[str, Fraction]:
         """Empty unless all can be compared."""

@@ -25,15 +25,15 @@ from prompts.language import HAN
 _TOKENS_A_STEP = 45
 # A question must have the words of each of its operators, and those of no other.
 _OPERATORS = {
-    ("COUNT",): r"\bhow many\b|\bnumber of\b|几|多少[个种位]",
-    ("ARGMAX",): r"\b(?:(?<!at )most|(?:great|larg|high|bigg|long|lat|heavi|tall|fast)est|last)\b"
+    "COUNT": r"\bhow many\b|\bnumber of\b|几|多少[个种位]",
+    "ARGMAX": r"\b(?:(?<!at )most|(?:great|larg|high|bigg|long|lat|heavi|tall|fast)est|last)\b"
     r"|最[大高多长晚重快]",
-    ("ARGMIN",): r"\b(?:(?<!at )least|(?:small|low|few|short|earli|light|slow)est|first)\b"
+    "ARGMIN": r"\b(?:(?<!at )least|(?:small|low|few|short|earli|light|slow)est|first)\b"
     r"|最[小低少短早轻慢]",
-    ("gt", "ge"): r"\b(?:(?:greater|more|higher|larger) than|over|above|after|at least)\b"
-    r"|[大高多]于|超过|至少",
-    ("lt", "le"): r"\b(?:(?:less|fewer|lower|smaller) than|under|below|before|at most)\b"
-    r"|[小低少]于|至多",
+    "gt": r"\b(?:(?:greater|more|higher|larger) than|over|above|after)\b|[大高多]于|超过",
+    "lt": r"\b(?:(?:less|fewer|lower|smaller) than|under|below|before)\b|[小低少]于",
+    "ge": r"\bat least\b|至少",
+    "le": r"\bat most\b|至多",
 }
 _DENIAL = re.compile(r"\b(?:not|no|never|except|without|second|third|or equal)\b|n['’]t|不|没|除")
 _FRAME = frozenset(
@@ -105,11 +105,7 @@ def is_faithful(question: str, form: Operation, answers: Sequence[str]) -> bool:
         and len(question) <= LONGEST_STEM
         and language_of(question) == language_of(plain)
         and all(holds(question, name) for name in entities)
-        and all(
-            _has(words, question) >= bool(used.intersection(operators))
-            and _has(words, question) <= (_has(words, plain) or bool(used.intersection(operators)))
-            for operators, words in _OPERATORS.items()
-        )
+        and used & _OPERATORS.keys() <= _operators_in(question) <= _operators_in(plain)
         and figures(question) <= figures(plain)
         and len(_DENIAL.findall(question)) <= len(_DENIAL.findall(plain))
         and not any(holds(question, each) and not holds(plain, each) for each in answers)
@@ -133,8 +129,8 @@ def keeps_the_key(question: str, form: Operation) -> bool:
     )
 
 
-def _has(pattern: str, text: str) -> bool:
-    return re.search(pattern, text, re.IGNORECASE) is not None
+def _operators_in(text: str) -> set[str]:
+    return {name for name, words in _OPERATORS.items() if re.search(words, text, re.IGNORECASE)}
 
 
 def _order(names: Sequence[str], text: str) -> list[str]:
