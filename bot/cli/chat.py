@@ -21,18 +21,15 @@ def chat(
 ) -> None:
     """Talk to the tutor in the terminal."""
     import asyncio
-    import logging
 
-    from bot.logs import start_logging
-    from bot.settings import load_settings
-
-    settings = load_settings()
-    start_logging(settings.secrets, logging.ERROR)
     if json_lines:
-        from bot.cli.chat_json import chat_in_json
+        from bot.cli.starting import importing, read_settings
 
+        settings = read_settings()
+        with importing(settings):
+            from bot.cli.chat_json import chat_in_json
         asyncio.run(chat_in_json(settings, user))
     else:
         from bot.cli.chat_prompt import chat_at_prompt
 
-        asyncio.run(chat_at_prompt(settings, user, teacher=teacher))
+        asyncio.run(chat_at_prompt(user, teacher=teacher))

@@ -1,80 +1,63 @@
-"""`meno chat` for a person: a prompt that takes pasted essays, and replies that stream."""
+"""`meno chat` for a person: a prompt that takes pasted essays, shown before Meno has loaded."""
 
 import asyncio
-import re
 import sys
-from contextlib import suppress
-from pathlib import Path
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
 
 from prompt_toolkit import PromptSession
-from rich.console import Console
-from rich.live import Live
-from rich.spinner import Spinner
-from rich.text import Text
-
-from bot.channels.markup import plain_text
-from bot.channels.terminal import Terminal, open_terminal
-from bot.delivery.desk import Caller
-from bot.messages import Incoming, Outgoing, Reply
-from bot.settings import Settings
-from bot.store.database import StoreError
-from model.errors import ModelUnavailable
-from prompts import phrase
+from prompt_toolkit.patch_stdout import patch_stdout
 
 _LEAVE = {"/quit", "/exit", "/退出"}
-_FILE = re.compile(r"(?<!\S)/file (.+)")
 
 
-async def chat_at_prompt(settings: Settings, user: str, *, teacher: bool) -> None:
-    console, notes = Console(highlight=False), Console(stderr=True, style="dim", markup=False)
-    async with open_terminal(settings) as terminal:
+class _Keyboard:
+    def __init__(self) -> None:
+        self._session = PromptSession[str]("> ") if sys.stdin.isatty() else None
+        self._typing: asyncio.Task[str | None] | None = None
+
+    async def show_prompt(self) -> None:
+        """She may type from now on. `read` collects it."""
+        if self._session:
+            shown = asyncio.Event()
+            self._session.app.after_render += lambda _: shown.set()
+            self._typing = asyncio.create_task(self._line())
+            await shown.wait()
+
+    def keeping_prompt(self) -> AbstractContextManager[None]:
+        """What is printed meanwhile goes above it."""
+        return patch_stdout(raw=True) if self._session else nullcontext()
+
+    async def read(self) -> str | None:
+        """None when she leaves."""
+        typing, self._typing = self._typing or self._line(), None
+        with self.keeping_prompt():
+            return await typing
+
+    async def _line(self) -> str | None:
         try:
-            await terminal.post.services.toolkit.model.ready()
-        except ModelUnavailable as error:
-            notes.print(str(error))
-        notes.print(phrase("general.terminal_hint", "en"))
-        console.print(_styled(await terminal.greeting(user)), end="\n\n")
-        session: PromptSession[str] | None = PromptSession() if sys.stdin.isatty() else None
-        with suppress(EOFError, KeyboardInterrupt):
-            while True:
-                for late in await terminal.waiting_for(user):
-                    console.print(_shown(terminal, late), end="\n\n")
-                typed = (
-                    await session.prompt_async("> ") if session else await asyncio.to_thread(input)
-                )
-                if typed.strip() in _LEAVE:
-                    return
-                message = terminal.incoming(user, *_text_and_file(typed), teacher=teacher)
-                try:
-                    await _take_turn(terminal, console, message)
-                except StoreError as error:
-                    notes.print(str(error))
+            line = await (
+                self._session.prompt_async() if self._session else asyncio.to_thread(input)
+            )
+        except (EOFError, KeyboardInterrupt):
+            return None
+        return None if line.strip() in _LEAVE else line
 
 
-def _text_and_file(typed: str) -> tuple[str, Path | None]:
-    if named := _FILE.search(typed):
-        return typed[: named.start()].strip(), Path(named[1].strip().strip("'\""))
-    return typed, None
+async def chat_at_prompt(user: str, *, teacher: bool) -> None:
+    keyboard = _Keyboard()
+    await keyboard.show_prompt()
+    from bot.cli.starting import importing, read_settings
+    from prompts import phrase
 
+    settings = read_settings()
+    with keyboard.keeping_prompt(), importing(settings):
+        print(phrase("general.terminal_hint", "en"), file=sys.stderr)
+        await asyncio.to_thread(import_module, "bot.cli.chat_screen")
+    from bot.cli.chat_screen import open_screen
 
-async def _take_turn(terminal: Terminal, console: Console, message: Incoming) -> None:
-    with Live(Spinner("dots"), console=console, transient=True, refresh_per_second=6) as live:
-
-        async def show(draft: str) -> None:
-            live.update(_styled(draft))
-
-        def print_hers(sent: Outgoing) -> None:
-            if sent.address == message.address:
-                live.update(Spinner("dots"))
-                console.print(_shown(terminal, sent), end="\n\n")
-
-        await terminal.post.ask(message, Caller(show=show, on_message=print_hers))
-
-
-def _shown(terminal: Terminal, message: Outgoing) -> Text:
-    lines = (plain_text(message.reply), terminal.save_file(message))
-    return Text("\n".join(str(line) for line in lines if line), style="cyan")
-
-
-def _styled(markup: str) -> Text:
-    return Text(plain_text(Reply(text=markup)), style="cyan")
+    async with open_screen(settings, user, teacher=teacher) as screen:
+        with keyboard.keeping_prompt():
+            await screen.greet()
+        while (typed := await keyboard.read()) is not None:
+            await screen.answer(typed)

@@ -16,12 +16,11 @@ def serve() -> None:
 
     import uvloop
 
-    from bot.logs import start_logging
-    from bot.settings import load_settings
+    from bot.cli.starting import importing, read_settings
 
-    settings = load_settings()
-    start_logging(settings.secrets, logging.INFO)
-    from bot import server
+    settings = read_settings(logging.INFO)
+    with importing(settings):
+        from bot import server
 
     # A service manager's stop is as clean as Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

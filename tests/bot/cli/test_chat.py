@@ -101,3 +101,12 @@ def command_paths(command, path=()):
 @pytest.mark.parametrize("path", list(command_paths(get_command(app))), ids=" ".join)
 def test_every_command_s_help_has_an_example(path):
     assert "Example" in CliRunner().invoke(app, [*path, "--help"]).output
+
+
+def test_the_prompt_needs_nothing_heavy():
+    code = "import sys, bot.cli.main, bot.cli.chat_prompt; print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+
+    assert {"prompt_toolkit", "numpy", "pydantic", "rich"} & {*modules.split()} == {
+        "prompt_toolkit"
+    }
