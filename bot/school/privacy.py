@@ -12,6 +12,7 @@ from sqlalchemy import Connection, delete, exists, select
 from bot.messages import Address, File, Outgoing
 from bot.notebook import commands as notebook
 from bot.school import orphans
+from bot.school.assignments.locks import end_free_guesses
 from bot.school.command import Answer, Command, Request, Role
 from bot.services import Services
 from bot.settings import Settings
@@ -89,6 +90,7 @@ async def _forget(request: Request) -> Answer:
     def erase(tx: Connection) -> list[Outgoing]:
         person = request.person
         told = orphans.before_forgetting(tx, person)
+        end_free_guesses(tx, person)
         inbox.forget(tx, request.message.sender, up_to=request.id)
         outbox.forget(tx, person.address.chat_key)
         wechat.drop_pages(tx)
