@@ -20,11 +20,15 @@ async def withhold_keys(text: str, turn: Turn) -> str | None:
     # The quiz itself must show every option. It checks its own words against the other keys.
     if turn.switches.quiz:
         return None
-    unanswered = unanswered_question(turn.conversation)
-    secret = [*filter(None, [unanswered]), *(turn.quizzes.locked if turn.quizzes else ())]
+    secret = secret_questions(turn)
     if secret and await asyncio.to_thread(_gives_away, text, secret, turn):
         return phrase("quiz.key_withheld", turn.language)
     return None
+
+
+def secret_questions(turn: Turn) -> list[Question]:
+    unanswered = unanswered_question(turn.conversation)
+    return [*filter(None, [unanswered]), *(turn.quizzes.locked if turn.quizzes else ())]
 
 
 def _gives_away(text: str, secret: Sequence[Question], turn: Turn) -> bool:
@@ -40,11 +44,11 @@ def _gives_away(text: str, secret: Sequence[Question], turn: Turn) -> bool:
     if wants_keys and secrecy.picks_an_option(text):
         return True
     # A chapter's summary holds what the chapter does, and her essay is her own.
-    is_asking = turn.switches.mode in ("qa", "socratic")
+    may_cover_it = turn.switches.mode in ("summary", "essay")
     return any(
-        (is_asking and secrecy.asks(said, question, embedder))
+        (not listens and secrecy.asks(said, question, embedder))
         or (wants_keys and secrecy.holds_key(text, question))
-        or ((is_asking or listens) and secrecy.answers(text, question))
+        or (not may_cover_it and secrecy.answers(text, question))
         for question in secret
     )
 

@@ -5,6 +5,7 @@ import re
 from agents.guards.leak.mentions import states_answer
 from agents.maths.keys import read_key
 from agents.maths.problem import read_problem
+from agents.maths.reading import numbers_in
 from agents.maths.wording import choices_in
 from agents.quizzes.question import BLANK, Question
 from agents.text import split_sentences
@@ -35,7 +36,10 @@ def asks(text: str, question: Question, embedder: Embedder) -> bool:
         return False
     if detect_language(text, question.language) != question.language:
         return _cosine(text, question.stem, embedder) >= _SAME_QUESTION
-    shared = len(stem & hers)
+    shared, own = len(stem & hers), hers.difference(stem, *map(terms, question.options))
+    # With other numbers it is another problem, and with many words of its own another subject.
+    if len(own) >= shared or not numbers_in(question.stem) - {1} <= numbers_in(text):
+        return False
     # "What is force?" is part of many a stem, and the whole of "Which best describes force?".
     return shared >= _ASKS * len(stem) or (hers <= stem and 3 * shared >= len(stem))
 
@@ -79,9 +83,9 @@ def rewords_key(text: str, question: Question, embedder: Embedder) -> bool:
 def answers(text: str, question: Question) -> bool:
     """One of its sentences is on the stem, and it holds the key."""
     stem = set(terms(question.stem))
+    enough = max(_CONCERNS * len(stem), min(2, len(stem)))
     is_on_it = any(
-        len(stem.intersection(terms(sentence))) >= _CONCERNS * len(stem)
-        for sentence in split_sentences(text)
+        len(stem.intersection(terms(sentence))) >= enough for sentence in split_sentences(text)
     )
     return is_on_it and holds_key(text, question)
 

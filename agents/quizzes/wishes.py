@@ -47,7 +47,8 @@ _COUNT = re.compile(
     re.IGNORECASE,
 )
 _KIND = re.compile(
-    r"\b(?:multiple[- ]choice|mcqs?|questions?|quiz)\b|(?:单项?)?选择?题|[练习试问]+题|题目?|小?测验",
+    r"\b(?:multiple[- ]choice|mcqs?|questions?|quiz)\b"
+    r"|(?:单项?)?选择?题|[练习试问]+题|题目?|小?测验",
     re.IGNORECASE,
 )
 _FRAME = """

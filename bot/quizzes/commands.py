@@ -15,6 +15,7 @@ from bot.quizzes import approving, drafting, reviewing, showing
 from bot.school.command import Answer, Command, Request, Role
 from bot.school.lessons import conversation_of, teach
 from bot.school.people import Person
+from prompts import detect_language
 
 MOST_LISTED = 30
 
@@ -80,16 +81,18 @@ async def may_need_no_model(request: Request) -> bool:
 
 async def _quiz(request: Request) -> Answer:
     text = request.argument
-    if not (request.person.is_teacher and request.message.private):
-        return await _take(request, text)
-    if request.message.attachments:
-        return await drafting.draft(request)
+    sets = request.person.is_teacher and request.message.private
+    is_typed = not request.message.attachments
     for verb, wording in _ORDERS.items():
-        if order := wording.fullmatch(text or "list"):
+        if sets and is_typed and (order := wording.fullmatch(text or "list")):
             return await _carry_out(verb, order.groupdict(""), request)
-    if _TAKES_IT_HERSELF.search(text[:50]) or wish_in(text) in ("stop", "skip", "repeat"):
-        return await _take(request, text)
-    return await drafting.draft(request)
+    # Unlike most commands' arguments, a request is in her own words. A button's is not.
+    if not request.person.language_is_chosen and not text.startswith("@"):
+        request = replace(request, language=detect_language(text, request.language))
+    takes = _TAKES_IT_HERSELF.search(text[:50]) or wish_in(text) in ("stop", "skip", "repeat")
+    if sets and not (is_typed and takes):
+        return await drafting.draft(request)
+    return await _take(request, text)
 
 
 async def _take(request: Request, text: str) -> Answer:

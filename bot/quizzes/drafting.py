@@ -64,6 +64,7 @@ async def draft(request: Request) -> Answer:
 async def add_more(quiz: StoredQuiz, count: int | None, request: Request) -> Answer:
     """From the same part of the library, or else from the passages that it already cites."""
     count, have = _checked(count, request), [stored.question for stored in quiz.questions]
+    _checked(count + len(have), request)
     cited = list(dict.fromkeys(question.source for question in have))
     shelves = Shelves(request.services, [quiz.class_id] if quiz.class_id else [])
     found = await asyncio.to_thread(shelves.find, quiz.title)
