@@ -13,7 +13,7 @@ from model.serving.encoders import Embedder
 
 class Case(BaseModel):
     text: str
-    skill: Literal["qa", "socratic", "essay", "support", "small_talk"]
+    skill: Literal["qa", "socratic", "essay", "support", "quiz", "summary", "small_talk"]
 
 
 class Report(BaseModel):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agents.classifier import Classifier, Scores
+from agents.requests import asks_for_quiz, asks_for_summary
 from agents.routing.shape import Shape, describe, shape_of
 from model.serving.encoders import Embedder
 
@@ -19,6 +20,8 @@ KINDS = Classifier(Path(__file__).parent / "examples", describe)
 class Reading:
     shape: Shape
     scores: Scores
+    # It names what it wants, as "quiz me" does.
+    is_explicit: bool = False
 
     @property
     def ranked(self) -> list[str]:
@@ -31,10 +34,18 @@ class Reading:
 
 def read(text: str, embedder: Embedder) -> Reading:
     shape = shape_of(text)
+    # "Test me: how many are left if..." is an exercise.
+    if asks_for_quiz(text) and not (shape.is_word_problem and shape.words < LONG):
+        return Reading(shape, {"quiz": 1.0, "qa": 0.0}, is_explicit=True)
+    if asks_for_summary(text):
+        return Reading(shape, {"summary": 1.0, "qa": 0.0}, is_explicit=True)
     if shape.words >= VERY_LONG * (1.5 if shape.is_word_problem else 1):
         # The encoder reads only the opening, and a composition may open in any way.
         return Reading(shape, {"essay": 1.0, "qa": 0.0})
     scores = KINDS.scores(text, embedder)
+    for request in ("quiz", "summary"):
+        # A question that is taken for a request goes unanswered, which is the worse mistake.
+        scores[request] -= 0.15
     if shape.is_word_problem:
         scores["socratic"] += 0.3
     elif shape.asks and not (shape.asks_amount or shape.has_operation or shape.about_self):

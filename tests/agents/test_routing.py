@@ -56,6 +56,14 @@ def route(embedder, reranker):
         (CHINESE_ESSAY, "essay"),
         ("I feel awful, nobody at school likes me", "support"),
         ("我最近特别难过，总想哭", "support"),
+        ("can you test me on the water cycle?", "quiz"),
+        ("根据第四章出十道选择题", "quiz"),
+        ("I have a test tomorrow and I'm really scared", "support"),
+        ("How do you test for hydrogen?", "qa"),
+        ("小明做了10道题，错了2道，做对了几道？", "socratic"),
+        (f"Summarise this: {ESSAY * 6}", "summary"),
+        (f"{ESSAY}\nCan you sum that up?", "summary"),
+        (f"请概括一下：{CHINESE_ESSAY}", "summary"),
         ("hello there", "small_talk"),
         ("谢谢啦", "small_talk"),
     ],
@@ -86,6 +94,8 @@ async def test_a_command_wins(route):
         "ok thanks",
         "First I worked out the pencils in the boxes. There are four boxes with six pencils each. "
         "Then Ana gives five away, so I took those from the total and found what is left.",
+        "give me another question",
+        "总结一下：先算4乘6，再减去5",
         "不会做",
         "答案是多少？",
         "太难了，烦死了",
@@ -106,6 +116,8 @@ async def test_a_lesson_holds(route, text):
         ("for my history homework, when did augustus become emperor", "qa"),
         ("What is the capital of France?", "qa"),
         ("秦始皇是谁？", "qa"),
+        ("quiz me instead", "quiz"),
+        ("recap the lesson", "summary"),
         (ESSAY, "essay"),
         (CHINESE_ESSAY, "essay"),
         ("My parents are splitting up and I keep crying", "support"),
@@ -137,6 +149,10 @@ async def test_an_awaited_essay_is_taken_even_if_it_is_sad(route):
 
     assert await route(sad, after="essay") == "essay"
     assert await route("What is a volcano?", after="essay") == "qa"
+
+
+async def test_an_awaited_text_is_summarised_and_not_assessed(route):
+    assert await route(ESSAY, after="summary") == "summary"
 
 
 @pytest.mark.parametrize("text", ["why?", "tell me more", "举个例子"])
