@@ -8,7 +8,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
-from agents.tools.terms import terms
 from bot.notebook import entries
 from bot.quizzes import catalogue
 from bot.quizzes.catalogue import StoredQuestion, StoredQuiz
@@ -71,18 +70,6 @@ def missed_since(tx: Connection, class_id: int, since: float) -> list[Missed]:
             if wrong := {row.person_id: row.chosen for row in given if not row.is_right}:
                 missed.append(Missed(quiz, stored, len(given), wrong))
     return sorted(missed, key=lambda each: -len(each.wrong))
-
-
-def questions_quoted(tx: Connection, class_ids: Collection[int], text: str) -> list[StoredQuestion]:
-    """The approved questions whose stems are in `text`, in the order in which it has them."""
-    wording = f" {' '.join(terms(text))} "
-    found = [
-        (wording.find(f" {stem} "), -len(stem), stored)
-        for quiz in catalogue.approved(tx, class_ids)
-        for stored in quiz.questions
-        if (stem := " ".join(terms(stored.question.stem)))
-    ]
-    return [stored for place, _, stored in sorted(found, key=lambda each: each[:2]) if place >= 0]
 
 
 def change_key(tx: Connection, question_id: int, key: int) -> Remarked:
