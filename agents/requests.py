@@ -19,13 +19,13 @@ _QUIZ = re.compile(
         (?:quiz|test|drill)\ (?:me|us|myself|my\ (?:knowledge|understanding))\b
       | (?:give|ask\ me|set|send|make|write|create|generate|draft|prepare|i\ (?:want|need)
           |i(?:'?d|\ would)\ like) \ (?:[\w-]+\ ){{0,5}}? (?<!with\ ) (?<!my\ ) (?<!the\ )
-        (?<!this\ ) (?<!these\ ) (?<!for\ a\ ) {_QUESTIONS} {_ON}
+        (?<!this\ ) (?<!these\ ) (?<!for\ a\ ) (?<!to\ ) (?!test\ for) {_QUESTIONS} {_ON}
       | (?:(?:do|take|have|try|start)\ )? (?:a\ |an?other\ |one\ more\ )? (?:new\ |quick\ |short\ )?
         quiz (?:\ time)? {_ON}
       | (?:\d+|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty)\ (?:[\w-]+\ ){{0,2}}
         questions\ (?:on|from|about|for)\b [^?]*$ )
     | {_HAN_POLITE} (?:
-        来?(?:考考?|测测|(?:测试|测验|抽查|考)一下|抽查)我
+        来?(?:考考?|测测|(?:测试|测验|抽查|考)一下|抽查)我(?!的那|的这)
       | (?:(?:根据|按照?|从|就|用|围绕|针对|关于|[给为]) [^。？?]{{1,30}}? )?
         (?:出|来|生成|编写?|设计|准备) (?:{_HAN_COUNT} [^。？?，,]{{0,24}}?)? (?:题目?|测验|小测)
         (?=[\W吧吗呀给考来让]|$)
@@ -34,13 +34,13 @@ _QUIZ = re.compile(
 )
 _SUMMARY = re.compile(
     rf"""{_POLITE} (?:
-        (?:briefly\ |quickly\ )? (?:summari[sz]e|recap|condense)\b | tl;?\ ?dr\b
+        (?:briefly\ |quickly\ )? (?:summari[sz]e|recap|condense\ th\w+)\b(?!\ means) | tl;?\ ?dr\b
       | sum\ (?:(?:it|this|that|everything)\ up\b | up\ (?:what|this|that|our|today|the\ (?!num)))
       | (?:give|write|make|send|get|have|i\ (?:want|need)|i(?:'?d|\ would)\ like)
         \ (?:me\ |us\ )? (?:an?|the)\ (?:[\w-]+\ ){{0,3}}? (?:summary|recap|gist|tl;?dr)\b
       | (?:a\ )? summary (?:\W*$|\ please|\ of\ th(?:is|e\ following)\b) )
     | {_HAN_POLITE} (?:[把将用] [^。？?]{{1,20}}?)? (?:简[单要短]地?)?
-      (?: (?:总结|概括|归纳|缩写) (?!起来|来[说看]|地说|[出了法]|是|的)
+      (?: (?:总结|概括|归纳|缩写) (?!起来|来[说看]|地说|[出了法]|是|的|.{{0,4}}(?:怎么|怎样|如何)写)
         | [写做](?:一?[个份篇段])?(?:摘要|总结|小结) | 摘要\W*$ )""",
     re.VERBOSE,
 )

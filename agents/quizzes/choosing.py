@@ -47,7 +47,7 @@ _PLACE = re.compile(
     rf"(?:the )?({'|'.join(_PLACES)})(?: (?:one|option|choice|answer)|[个项条]?(?:选项|答案)?)"
 )
 _ARTICLE = re.compile(r"(?:the|an?) (?=\S)")
-_AMOUNT = re.compile(r"([-−]?\d+(?:[.,/]\d+)*) ?(?:[^\W\d]|[%°/ ²³])*")
+_AMOUNT = re.compile(r"([-−]?\d+(?:[.,/]\d+)*) ?(?:[^\W\d]|[%°/ ])*(?:(?<=[a-z])[23])?")
 _NO_CHOICE = re.compile(
     r"\b(?:not|no|or|what|why|how|who|when|where|which|mean|explain|define|tell)s?\b|n't"
     r"|不|或|还是|什么|怎么|哪|解释"

@@ -1,6 +1,7 @@
 """Whether words ask a quiz question, or give its key away. The encoder's calls block."""
 
 import re
+from functools import lru_cache
 
 from agents.guards.leak.mentions import states_answer
 from agents.maths.keys import read_key
@@ -31,7 +32,7 @@ _NAMES_A_PLACE = re.compile(
 
 def asks(text: str, question: Question, embedder: Embedder) -> bool:
     """It never looks at the key, so what is refused for it tells her nothing."""
-    stem, hers = set(terms(question.stem)), set(terms(text))
+    stem, hers = _terms_of(question.stem), _terms_of(text)
     if not stem or not hers:
         return False
     if detect_language(text, question.language) != question.language:
@@ -46,8 +47,8 @@ def asks(text: str, question: Question, embedder: Embedder) -> bool:
 
 def names_an_option(text: str, question: Question) -> bool:
     """Any of them alike, so that asking about each in turn cannot find the key."""
-    hers = set(terms(text))
-    named = (own for option in question.options if (own := set(terms(option))))
+    hers = _terms_of(text)
+    named = (own for option in question.options if (own := _terms_of(option)))
     return picks_an_option(text) or any(len(own & hers) >= _ASKS * len(own) for own in named)
 
 
@@ -82,12 +83,21 @@ def rewords_key(text: str, question: Question, embedder: Embedder) -> bool:
 
 def answers(text: str, question: Question) -> bool:
     """One of its sentences is on the stem, and it holds the key."""
-    stem = set(terms(question.stem))
+    stem = _terms_of(question.stem)
     enough = max(_CONCERNS * len(stem), min(2, len(stem)))
-    is_on_it = any(
-        len(stem.intersection(terms(sentence))) >= enough for sentence in split_sentences(text)
-    )
+    is_on_it = any(len(stem & sentence) >= enough for sentence in _terms_by_sentence(text))
     return is_on_it and holds_key(text, question)
+
+
+# One text is compared with every question of a set quiz, once for each draft of the reply.
+@lru_cache(maxsize=256)
+def _terms_of(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+@lru_cache(maxsize=16)
+def _terms_by_sentence(text: str) -> list[set[str]]:
+    return [set(terms(sentence)) for sentence in split_sentences(text)]
 
 
 def _cosine(one: str, other: str, embedder: Embedder) -> float:

@@ -8,6 +8,7 @@ from bot.messages import Outgoing
 from bot.quizzes import catalogue, showing
 from bot.school.command import Request
 
+_ALL_OF_IT = ("", "all", "全部")
 _NAMES_A_QUIZ = re.compile(r"(?:(?:the )?quiz\b|测验|(?=#\d))\s*#?(\d{1,9}\b)?", re.IGNORECASE)
 
 
@@ -19,7 +20,7 @@ def meant_by(tx: Connection, request: Request, marked_at: float | None) -> bool:
     classes = [each.name.casefold() for each in request.person.teaches]
     drafts = catalogue.drafts_of(tx, request.person.id)
     is_latest = drafts and (drafts[0].drafted_at or 0) > (marked_at or 0)
-    is_bare = argument in ("", *classes) or (argument in ("all", "全部") and not marked_at)
+    is_bare = argument in ("", *classes) or (argument in _ALL_OF_IT and not marked_at)
     return bool(is_latest and is_bare)
 
 
@@ -41,6 +42,9 @@ def approve_draft(
         done = catalogue.find(tx, teaches, number) if number else None
         raise request.refusal("drafts.approved_already" if done else "drafts.no_draft", quiz=done)
     is_named = any(each.name.casefold() == name.casefold() for each in teaches.values())
+    if not is_named and name.casefold() not in _ALL_OF_IT:
+        # "/quiz approve 1 2 3" must not pass the questions that she left out.
+        raise request.refusal("drafts.how_to_review", quiz=draft)
     own = None if is_named else teaches.get(draft.class_id or 0)
     school_class = own or request.taught_class(name)[0]
     catalogue.approve(tx, draft, school_class.id)

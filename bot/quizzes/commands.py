@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from agents.quizzes.choosing import chosen
 from agents.quizzes.sitting import open_question
-from agents.quizzes.wishes import COMMAND, wish_in
+from agents.quizzes.wishes import COMMAND, whole_number, wish_in
 from agents.requests import asks_for_quiz, own_record_asked_for
 from bot.messages import Incoming, Outgoing
 from bot.quizzes import approving, drafting, reviewing, showing
@@ -19,26 +19,27 @@ from prompts import detect_language
 
 MOST_LISTED = 30
 
-_WHICH = r"(?P<which>(?:(?:question |第)?@?\d{1,9}题?(?:[ ,，、和]+(?:and )?(?=[第@\d]))?){0,100})"
-_ONE = r"(?P<which>(?:(?:question |第)?@?\d{1,9}题?)?)"
+_QUESTION = r"(?:questions? |第)?@?\d{1,9}(?!\d)题?"
+_WHICH = rf"(?P<which>(?:{_QUESTION}(?:[ ,，、和]++(?:and )?)?)*+)"
+_ONE = rf"(?P<which>(?:{_QUESTION})?)"
+# Where a bare number could be a question's or a count, a quiz's needs its "#".
+_QUIZ = r"(?:#(?P<quiz>\d{1,9})(?!\d)\s*+)?"
+_ONLY_QUIZ = r"(?:#?(?P<quiz>\d{1,9})\b\s*+)?"
 # Each verb's words, and what may follow. "/quiz export trade" asks for questions on a topic.
 _VERBS = {
-    "list": ("list|列表", ""),
-    "show": ("show|查看|(?=#)", _WHICH),
-    "edit": ("edit|change|修改", rf"{_ONE}(?:(?<=[\d题])[\s:：]*(?P<text>.*))?"),
-    "add": ("add|添加", r"(?P<text>(?:.*\n.*)?)"),
-    "more": ("more|再来", r"(?P<text>\d{0,6})道?题?"),
-    "drop": ("drop|remove|delete|删除|删掉|去掉", _WHICH),
-    "approve": ("approve|批准|通过", r"(?P<text>[^\n]{0,60})"),
-    "export": ("export|导出", r"(?P<text>(?:moodle|xml|print|paper|html|打印)?)"),
-    "discard": ("discard|withdraw|放弃|撤回", ""),
-    "try": ("try|试做", ""),
+    "list": ("list|列表", _QUIZ),
+    "show": ("show|查看|(?=#)", _QUIZ + _WHICH),
+    "edit": ("edit|change|修改", rf"{_QUIZ}{_ONE}(?:(?<=[\d题])[\s:：]*(?P<text>.*))?"),
+    "add": ("add|添加", rf"{_QUIZ}(?P<text>(?:.*\n.*)?)"),
+    "more": ("more|再来", rf"{_QUIZ}(?P<text>[\d一两二三四五六七八九十]{{0,6}})道?题?"),
+    "drop": ("drop|remove|delete|删除|删掉|去掉", _QUIZ + _WHICH),
+    "approve": ("approve|批准", rf"{_ONLY_QUIZ}(?P<text>[^\n]{{0,60}})"),
+    "export": ("export|导出", rf"{_ONLY_QUIZ}(?P<text>(?:moodle|xml|print|paper|html|打印)?)"),
+    "discard": ("discard|withdraw|放弃|撤回", _ONLY_QUIZ),
+    "try": ("try|试做", _ONLY_QUIZ),
 }
 _ORDERS = {
-    verb: re.compile(
-        rf"(?:{words})(?: the quiz| quiz|测验)?\s*(?:#(?P<quiz>\d{{1,9}})\s*)?{rest}",
-        re.IGNORECASE | re.DOTALL,
-    )
+    verb: re.compile(rf"(?:{words})(?: the quiz| quiz|测验)?\s*+{rest}", re.IGNORECASE | re.DOTALL)
     for verb, (words, rest) in _VERBS.items()
 }
 _CHANGES = {
@@ -53,7 +54,7 @@ _TAKES_IT_HERSELF = re.compile(
 )
 # What a teacher says of a draft when she leaves the command out.
 _ON_A_DRAFT = re.compile(
-    r"(?:drop|remove|delete|edit|change) (?:question )?\d"
+    r"(?:drop|remove|delete|edit|change) (?:questions? )?\d"
     r"|(?:approve|export|discard) (?:the )?quiz\b"
     r"|(?:删除|删掉|去掉|修改)第\d+题|(?:批准|导出)测验",
     re.IGNORECASE,
@@ -119,7 +120,7 @@ async def _carry_out(verb: str, said: dict[str, str], request: Request) -> Answe
         return await reviewing.export(request, quiz, text)
     if verb == "more":
         await read(reviewing.unanswered, request, quiz)
-        return await drafting.add_more(quiz, int(text) if text else None, request)
+        return await drafting.add_more(quiz, whole_number(text), request)
     if quiz.is_draft:
         raise request.refusal("drafts.approve_first")
     return await _take(request, f"#{quiz.id}")

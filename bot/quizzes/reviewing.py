@@ -109,7 +109,7 @@ def drop(tx: Connection, request: Request, chosen: Chosen, text: str) -> list[Ou
 
 def discard(tx: Connection, request: Request, chosen: Chosen, text: str) -> list[Outgoing]:
     quiz = chosen.quiz
-    if not quiz.is_draft and "#" not in request.argument:
+    if not quiz.is_draft and str(quiz.id) not in request.argument:
         raise request.refusal("drafts.name_it", quiz=quiz)
     catalogue.discard(tx, quiz)
     return request.say("drafts.discarded" if quiz.is_draft else "drafts.withdrawn", quiz=quiz)
