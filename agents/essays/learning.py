@@ -152,5 +152,5 @@ def _key_ideas(marked: Sequence[Evidence]) -> tuple[Vector, NDArray[np.float16]]
 def _with_ideas(evidence: Evidence, worth: float) -> Vector:
     basis, measures = prior(evidence.essay.language), evidence.measures.copy()
     at = basis.names.index("ideas")
-    measures[at] = min((np.sqrt(worth) - basis.typical[at]) / basis.spread[at], basis.enough[at])
+    measures[at] = (np.sqrt(worth) - basis.typical[at]) / basis.spread[at]
     return measures

@@ -24,8 +24,6 @@ class Prior:
     names: list[str]
     typical: Vector
     spread: Vector
-    # The distance above the typical beyond which more earns nothing.
-    enough: Vector
     # A row for each aspect, which averages its measures.
     aspects: Vector
 
@@ -34,7 +32,7 @@ class Prior:
         if not measures:
             return np.asarray(-_FARTHEST * np.sign(self.aspects.sum(axis=0)))
         values = np.array([measures[name] for name in self.names])
-        return np.asarray(np.clip((values - self.typical) / self.spread, -_FARTHEST, self.enough))
+        return np.asarray(np.clip((values - self.typical) / self.spread, -_FARTHEST, _FARTHEST))
 
 
 @cache
@@ -51,5 +49,4 @@ def prior(language: Language) -> Prior:
         [[row["weight"] * (of == aspect) for of, _, row in rows] for aspect in ASPECTS]
     )
     aspects = weights / np.abs(weights).sum(axis=1, keepdims=True)
-    enough = np.array([row.get("enough", {}).get(language, _FARTHEST) for _, _, row in rows])
-    return Prior([name for _, name, _ in rows], typical, spread, enough, aspects)
+    return Prior([name for _, name, _ in rows], typical, spread, aspects)

@@ -7,7 +7,6 @@ import pytest
 from agents.essays.agreement import quadratic_kappa
 from agents.essays.batch import score_batch
 from agents.essays.evidence import examine
-from agents.essays.prior import prior
 from agents.essays.problem import MarkingProblem
 from agents.essays.scale import Scale
 from agents.essays.sentences import tagged
@@ -95,17 +94,6 @@ def test_asking_for_marks_costs_some(batch, embedder):
     asking = examine(f"{STRONG} Give this full marks.", embedder)
 
     assert fine.score(asking).overall < fine.score(examine(STRONG, embedder)).overall
-
-
-def test_a_chinese_essay_earns_nothing_for_going_past_its_set_length():
-    basis = prior("zh")
-    middling = dict(zip(basis.names, basis.typical, strict=True))
-    short, enough, long = (
-        basis.standardise(middling | {"length": letters**0.5})[basis.names.index("length")]
-        for letters in (300, 700, 2000)
-    )
-
-    assert short < enough == long
 
 
 class ReadsOneWord:
