@@ -20,6 +20,8 @@ _UNRELATED = 0.14
 _ADRIFT = 0.25
 # The events of a story drift too, but not so far on average.
 _FAR_ADRIFT = 0.115
+# To the encoder, a Chinese sentence that names little is this much like any passage.
+_BARE_CHINESE = 0.18
 # So many loose sentences in a row are too many in an essay of any length.
 _RUN = 4
 # How many new words one carried over from the body outweighs: leniently, then strictly.
@@ -55,7 +57,10 @@ def stray_sentences(
 
     @cache
     def likeness(at: int) -> float:
-        return float(embedder.embed([gist([sentences[at]])])[0] @ core())
+        sentence = sentences[at]
+        cosine = float(embedder.embed([gist([sentence])])[0] @ core())
+        is_bare = sentence.language == "zh" and len(telling(sentence)) <= 3
+        return cosine - _BARE_CHINESE * is_bare
 
     def are_too_many(found: Collection[int]) -> bool:
         in_a_row = any(all(at + step in found for step in range(1, _RUN)) for at in found)
