@@ -19,7 +19,7 @@ from bot.school.people import SchoolClass
 from bot.store.tables.assignments import assignments, handed_essays
 from bot.store.tables.marking import essay_batches
 
-# "#12 17" on one line gives a pupil her mark.
+# "#12 17" on one line is a mark for the essay with that id.
 _NUMBER = re.compile(r"[#＃]([0-9]{1,9})[ \t]*(?=\n|$|new|scale|comments|新建|分制|评语)")
 
 

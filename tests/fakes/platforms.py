@@ -34,24 +34,27 @@ async def meno_on(toolkit, *kinds, **changes):
 
 async def hears(fake, user, words):
     """All that she has been sent, once it holds these words."""
-
-    async def chat():
-        text = "\n".join(await fake.received(user))
-        return text if words in text else None
-
-    return await until(chat)
+    return await _sent_since(0, fake, user, re.escape(words))
 
 
-async def asks(fake, user, text, words):
-    """What she is sent from now until these words, a pattern, come."""
+async def asks(fake, user, text, pattern):
+    """What she is sent from now until something matches."""
     before = len(await fake.received(user))
     await fake.send(user, text)
+    return await _sent_since(before, fake, user, pattern)
 
-    async def since():
-        new = "\n".join((await fake.received(user))[before:])
-        return new if re.search(words, new) else None
 
-    return await until(since)
+async def _sent_since(start, fake, user, pattern):
+    async def chat():
+        return "\n".join((await fake.received(user))[start:])
+
+    async def matching():
+        return text if re.search(pattern, text := await chat()) else None
+
+    try:
+        return await until(matching)
+    except TimeoutError:
+        raise AssertionError(f"No {pattern!r} for {user} in:\n{(await chat())[-3000:]}") from None
 
 
 async def stored(served):

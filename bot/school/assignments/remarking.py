@@ -1,11 +1,14 @@
 """Changing a set problem's key, and marking again every answer that was given to it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from agents.conversation import Conversation
 from agents.lessons.records import ATTEMPTED, FOUND, Misconception
+from agents.lessons.state import Lesson
 from agents.maths.keys import Key, read_key
 from agents.maths.marking import Mark, mark
 from agents.maths.problem import read_problem
@@ -16,7 +19,7 @@ from bot.school.assignments.records import SetProblem, problems_where
 from bot.school.command import tell
 from bot.school.people import Person
 from bot.store.tables.assignments import set_problems
-from bot.store.tables.school import learning_events
+from bot.store.tables.school import conversations, learning_events
 
 # In an attempt's details: the key that first judged it and what came of that, for an undo.
 _AT_FIRST = "at_first"
@@ -73,6 +76,7 @@ def _remark(tx: Connection, problem: SetProblem, old_answer: str) -> Remarking:
                     **hers, kind=FOUND, details={"problem": problem.problem}
                 )
             )
+    _reopen_lessons(tx, problem, had_found - found)
     refile_problem(tx, str(problem.id), problem.problem)
     return Remarking(
         problem,
@@ -80,6 +84,18 @@ def _remark(tx: Connection, problem: SetProblem, old_answer: str) -> Remarking:
         now_right=[each for each in pupils if each.id in found - had_found],
         now_wrong=[each for each in pupils if each.id in had_found - found],
     )
+
+
+def _reopen_lessons(tx: Connection, problem: SetProblem, pupil_ids: Collection[int]) -> None:
+    """A lesson that told her "right" now waits for her reasons, and would not mark a new answer."""
+    theirs = select(conversations).where(conversations.c.person_id.in_(pupil_ids))
+    for row in tx.execute(theirs).all():
+        conversation = Conversation.model_validate_json(row.state)
+        lesson = conversation.recall(Lesson)
+        if lesson and lesson.lock_id == str(problem.id) and lesson.stage == "explaining":
+            conversation.remember(lesson.model_copy(update={"stage": "solving"}))
+            state = conversation.model_dump_json(exclude_defaults=True)
+            tx.execute(update(conversations).filter_by(key=row.key).values(state=state))
 
 
 def _judged_again(details: dict[str, Any], key: Key, old_answer: str) -> dict[str, Any]:

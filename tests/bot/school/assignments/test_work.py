@@ -123,6 +123,14 @@ async def test_a_mistyped_word_key_is_mended_by_assigning_the_problem_again(scho
     assert "1 now right" in mended and "counts as done" in mended.to("mei")
 
 
+async def test_a_pupil_who_was_wrongly_told_right_can_simply_answer_again(school):
+    li, mei = await school.with_class()
+    await li.says(f"/assign\n{TOM}\nAnswer: 12")
+    await answers(mei, "1.1", "3 + 9 = 12")
+    assert "it is not" in (await li.says(f"/assign\n{TOM}\nAnswer: 27")).to("mei")
+    assert "That's right" in await mei.says("3 x 9 = 27")
+
+
 async def test_one_problem_can_be_unlocked_and_algebra_gives_its_working(school):
     li, mei = await school.with_class()
     await li.says(SHEET)
