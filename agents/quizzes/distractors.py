@@ -41,6 +41,7 @@ _LINK = re.compile(
     r"|(?:is|are)(?: an? \w+)?|means)"
     r"(?: an?| the)?\W*"
 )
+_SORTS = re.compile(r"divided|classif|categor|includ|\b(?:types?|kinds?|examples?) of|分为|包括")
 _TERMS = (Kind.TERM, Kind.KEYWORD)
 
 
@@ -217,7 +218,7 @@ def _links(clause: str, one: str, other: str) -> bool:
     text = clause.casefold()
     spans = [[found.span() for found in _finder(term).finditer(text)] for term in (one, other)]
     gaps = (text[min(a[1], b[1]) : max(a[0], b[0])] for a in spans[0] for b in spans[1])
-    return any(gap.strip(" ,，、") and _LINK.fullmatch(gap) for gap in gaps)
+    return any((gap.strip(" ,，、") and _LINK.fullmatch(gap)) or _SORTS.search(gap) for gap in gaps)
 
 
 def _finder(term: str) -> re.Pattern[str]:

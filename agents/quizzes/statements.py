@@ -66,7 +66,7 @@ _POINTS_ELSEWHERE = re.compile(
     r"|videos?|pages?|passage|text|shown|examples?|answers?|question|formula)\b"
     r"|^(?:it|its|they|their|that|there|then|so|yet|as a result|sometimes|each|one|some|many|not)\b"
     r"|^[^,]{0,60}, (?:it|they)\b|(?-i:\bI\b)"
-    r"|[这那该此](?!外)|[上下]述|[上下如左右][图表]|[图表] ?\d|[前后]者"
+    r"|[这那]|(?<!应)该|(?<!彼)此(?!外)|[上下]述|[上下如左右][图表]|[图表] ?\d|[前后]者"
     r"|本[章节课文]|我们?|你|文中|材料中"
     r"|^(?:[它他她其]|同时|同年|[当随之其]后|当时|后来|另|而|也|又|还|并|则|于是|由于|目前|现)",
     re.IGNORECASE,
@@ -87,6 +87,11 @@ _TASK = re.compile(
     re.IGNORECASE,
 )
 _DEFINES = re.compile(r"^(?:The|An?) |^an? [\w ]{3,30} (?:is|has) |\bcalled\b|叫|称为")
+# What it names has just been described, and the two together make one statement.
+_NAMING = re.compile(
+    r"This (?:[a-z]+ ){0,3}?is (?=(?:called|known as|referred to as) )"
+    r"|(?:我们|人们)?把?这[种个样一]?的?\w{0,6}?(?=叫|称为)"
+)
 _GLOSSARY_ENTRY = re.compile(r"[^:：.。]{1,40}[:：] ?\S")
 _WRAPPED_LINE = re.compile(r"\n(?=[a-z])")
 
@@ -125,15 +130,18 @@ def points_elsewhere(text: str) -> bool:
 
 
 def _in_paragraph(paragraph: str, source: Source) -> Iterator[Statement]:
-    is_illustrating = False
+    is_illustrating, last = False, ""
     for piece in split_sentences(_WRAPPED_LINE.sub(" ", paragraph)):
         sentence = " ".join(piece.split())
         if _A_CASE_BEGINS.match(sentence):
             return
-        for text in _clauses(sentence) if len(sentence) < _LONGEST_SENTENCE else ():
-            if _stands_alone(text):
-                yield Statement(text, sentence, source, is_illustrating)
+        clauses = list(_clauses(sentence)) if len(sentence) < _LONGEST_SENTENCE else []
+        if clauses and last and _NAMING.match(clauses[0]):
+            clauses[0] = f"{last}{'' if last.endswith('。') else ' '}{clauses[0]}"
+        kept = list(filter(_stands_alone, clauses))
+        yield from (Statement(text, sentence, source, is_illustrating) for text in kept)
         is_illustrating = is_illustrating or bool(_AN_ILLUSTRATION.search(sentence))
+        last = sentence if kept == [sentence] and not is_illustrating else ""
 
 
 def _clauses(sentence: str) -> Iterator[str]:
@@ -156,11 +164,13 @@ def _clauses(sentence: str) -> Iterator[str]:
 
 
 def _stands_alone(text: str) -> bool:
+    described = text if _NAMING.match(text) else _NAMING.sub("", text, count=1)
     return (
         len(text) in LENGTHS[language_of(text)]
         and text.count("“") == text.count("”")
         and text.count("(") == text.count(")")
-        and not (points_elsewhere(text) or _NOT_PROSE.search(text) or _DOUBTED.search(text))
+        and not points_elsewhere(described)
+        and not (_NOT_PROSE.search(text) or _DOUBTED.search(text))
         and not _TASK.match(text)
         and not is_unfit(text)
     )
