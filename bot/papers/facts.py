@@ -17,9 +17,13 @@ _TRIPLE = {
     "relation": ["predicate", "property", "attribute", "关系", "属性"],
     "object": ["tail", "value", "客体", "宾语", "值", "属性值"],
 }
-_NO_FACT = re.compile(r"[-–—?？/]*|n/?a|null|unknown|tbd|不详|未知", re.IGNORECASE)
+_NO_FACT = re.compile(
+    r"[-–—?？/]*|#[A-Z/0!?]+|n/?a|nan|-?inf|null|unknown|tbd|不详|未知", re.IGNORECASE
+)
 _NUMBERING = re.compile(r"\(\d+\)|id|no\.?|#|index|序号|编号", re.IGNORECASE)
 _NO_KIND = re.compile(r"\(\d+\)|name|title|item|名称|名字|姓名", re.IGNORECASE)
+_NO_THING = re.compile(r"|totals?|average|合计|总计|平均", re.IGNORECASE)
+_WORDS = re.compile(r"[^\W\d_]")
 _SEVERAL = re.compile(r"[;；、|\n]")
 
 
@@ -70,7 +74,7 @@ def _records(rows: Sequence[Row]) -> Iterator[Fact]:
     kind = "" if _NO_KIND.fullmatch(named) else _in_words(named)
     relations = [each for each in headers if each != named and not _NUMBERING.fullmatch(each)]
     for row in rows:
-        if subject := one_line(row.cells[named]):
+        if not _NO_THING.fullmatch(subject := one_line(row.cells[named])):
             for header in relations:
                 for value in _values(row.cells[header]):
                     yield Fact(subject, _in_words(header), value, row.locator, kind)
@@ -82,7 +86,7 @@ def _holds_names(header: str, rows: Sequence[Row]) -> bool:
     return (
         not is_numbering
         and len(set(names)) > len(names) / 2
-        and not all(size_of(name) for name in names)
+        and any(_WORDS.search(name) and not size_of(name) for name in names)
     )
 
 

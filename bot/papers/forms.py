@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
 
-from pydantic import AliasChoices, BaseModel, Field, field_validator, model_validator
+from pydantic import AliasChoices, BaseModel, Field, field_validator
 
 from agents.outcome import Source
 from agents.quizzes.facts.forms import BadForm, Operation, from_path, parse
@@ -28,16 +27,12 @@ class _Row(BaseModel):
     def _as_a_list(cls, answers: object) -> object:
         return answers if isinstance(answers, list) else [] if answers is None else [answers]
 
-    @model_validator(mode="after")
-    def _has_a_form(self) -> Self:
-        if not (self.logical_form or self.path):
-            raise ValueError('a row needs "logical_form" or "path"')
-        return self
-
     def form(self) -> Operation:
         names = {key: one_line(name) for key, name in self.entities.items() if name}
         if self.logical_form:
             return parse(one_line(self.logical_form), names)
+        if not self.path:
+            raise BadForm('a row needs "logical_form" or "path"')
         return from_path(list(map(one_line, self.path)))
 
     def known_answers(self) -> tuple[str, ...]:
@@ -53,7 +48,9 @@ def holds_forms(path: Path) -> bool:
     if not name.endswith((".jsonl", ".txt")):
         return False
     _, first = next(read_lines(path), (0, ""))
-    return name.endswith(".txt") or any(f'"{key}"' in first for key in (*_FORM_NAMES, "path"))
+    return name.endswith(".txt") or any(
+        f'"{key}"' in first for key in (*_FORM_NAMES, "path", "entities")
+    )
 
 
 def read_forms(path: Path) -> Iterator[tuple[GivenForm, str]]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from unicodedata import normalize
 
 from agents.quizzes.facts.forms import Category, Entity, Form, Operation, Relation
 from agents.quizzes.options import size_of
@@ -35,8 +36,7 @@ class FactTable:
         spellings: dict[str, str] = {}
         for fact in facts:
             subject, value = (
-                spellings.setdefault(text.casefold() if len(text) > 3 else text, text)
-                for text in (fact.subject, fact.value)
+                spellings.setdefault(_plain(text), text) for text in (fact.subject, fact.value)
             )
             known = self.values[fact.relation].setdefault(subject, [])
             known.append(Fact(subject, fact.relation, value, fact.locator, fact.kind))
@@ -93,3 +93,9 @@ class FactTable:
         if len(sizes) < len(subjects) or len({measure for _, measure in sizes.values()}) > 1:
             return {}
         return {name: size for name, (size, _) in sizes.items()}
+
+
+def _plain(text: str) -> str:
+    """A symbol keeps its capitals: CO is not Co."""
+    plain = normalize("NFKC", text).rstrip(".。")
+    return plain.casefold() if len(plain) > 3 else plain

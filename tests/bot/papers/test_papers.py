@@ -67,6 +67,16 @@ def test_a_row_for_each_thing():
     ]
 
 
+def test_dates_errors_and_totals_are_not_things_or_facts():
+    text = "Found,Planet,Mass\n1781-03-13,Uranus,#DIV/0!\n1846-09-23,Neptune,17\n,Total,17\n"
+
+    assert facts(text) == [
+        ("planet", "Uranus", "found", "1781-03-13"),
+        ("planet", "Neptune", "found", "1846-09-23"),
+        ("planet", "Neptune", "mass", "17"),
+    ]
+
+
 @pytest.mark.parametrize("header", ["Subject,Relation,Object", "实体,属性,值"])
 def test_a_row_for_each_fact(header):
     assert facts(f"{header}\nEmma,written_by,Jane Austen\n") == [
