@@ -1,10 +1,10 @@
 """Who makes examples, and each part's share of the mix. A new skill adds a module and a line."""
 
-from agents.examples import essay, qa, socratic, summary, support, switches, tools
+from agents.examples import essay, qa, quiz, socratic, summary, support, switches, tools
 
 SUPPLIERS = [
     supplier
-    for module in (qa, tools, socratic, switches, essay, support, summary)
+    for module in (qa, tools, socratic, switches, essay, support, summary, quiz)
     for supplier in module.SUPPLIERS
 ]
 
@@ -17,4 +17,5 @@ DEFAULT_MIX = {
     "support": 0.0,
     "switches": 15.0,
     "summary": 5.0,
+    "quiz": 5.0,
 }

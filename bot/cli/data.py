@@ -143,12 +143,13 @@ def build(
 
     \b
     A row of material is known by its fields:
-      question, answer, solution    a problem, worked one step a line
-      problem, answer, turns        a recorded lesson
-      question, passage, answers    a question on a passage
-      essay                         a pupil's essay
-      text, summary                 a text and its summary
-      worry, reply                  a worry, and what a listener said
+      question, answer, solution              a problem, worked one step a line
+      problem, answer, turns                  a recorded lesson
+      question, passage, answers              a question on a passage
+      essay                                   a pupil's essay
+      question, answer, distractors, support  a quiz question
+      text, summary                           a text and its summary
+      worry, reply                            a worry, and what a listener said
     """
     import asyncio
 
