@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from agents.maths.problem import read_problem
 from agents.maths.reading import numbers_in
 from agents.outcome import Outcome, Source
-from agents.skills.qa.wording import contradicts, counted_figures
+from agents.tools.claims import contradicts, counted_figures
 from agents.tools.terms import terms
 from agents.turn import Correction, Lock, Toolkit
 from prompts import Language, detect_language, phrase

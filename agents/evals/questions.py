@@ -14,7 +14,7 @@ from agents.outcome import Source
 from agents.retrieval.passages import cut_passages
 from agents.retrieval.ranking import settle
 from agents.retrieval.shelf import Shelf
-from agents.skills.qa.wording import words_of
+from agents.tools.claims import words_of
 from agents.tools.self_check import SNIPPETS
 from model.data.jsonl import read_rows
 from model.errors import MenoError

@@ -13,7 +13,7 @@ from agents.quizzes.points import Kind, Point
 from agents.quizzes.question import LONGEST_OPTION
 from agents.quizzes.statements import language_of
 from agents.quizzes.syllabus import Syllabus
-from agents.skills.qa.wording import contradicts
+from agents.tools.claims import contradicts
 from agents.tools.terms import terms
 from model.serving.encoders import Embedder
 

@@ -7,7 +7,7 @@ from agents.quizzes.options import holds
 from agents.quizzes.points import Kind, Point
 from agents.quizzes.question import BLANK, LONGEST_STEM
 from agents.quizzes.statements import language_of, points_elsewhere
-from agents.skills.qa.wording import contradicts, figures, names, words_of
+from agents.tools.claims import contradicts, figures, names, words_of
 from agents.tools.terms import units
 from agents.turn import Toolkit
 

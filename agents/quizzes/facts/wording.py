@@ -15,7 +15,7 @@ from agents.quizzes.options import holds, wording
 from agents.quizzes.question import LONGEST_STEM
 from agents.quizzes.statements import language_of
 from agents.quizzes.stems import is_markup
-from agents.skills.qa.wording import figures
+from agents.tools.claims import figures
 from agents.tools.terms import units
 from model.errors import ModelError
 from model.serving.client import ChatModel

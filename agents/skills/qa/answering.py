@@ -11,7 +11,7 @@ from agents.skills.qa.cited import answer_from
 from agents.skills.qa.question import Question, read_question
 from agents.skills.qa.sums import answer_sum, show_working
 from agents.skills.qa.unsourced import answer_from_memory
-from agents.skills.qa.wording import figures
+from agents.tools.claims import figures
 from agents.tools.lookup import Lookup
 from agents.tools.loop import Calculation, ToolLoop, ToolName
 from agents.turn import Turn

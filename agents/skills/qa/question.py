@@ -7,8 +7,8 @@ from functools import cached_property
 
 from agents.conversation import Exchange
 from agents.skills.qa.citing import own_words
-from agents.skills.qa.wording import figures
 from agents.text import split_sentences
+from agents.tools.claims import figures
 from agents.tools.privacy import is_question, without_self_talk
 from agents.tools.terms import content_words
 from agents.turn import Turn

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from agents.skills.qa.evidence import Extract, bearing_on
-from agents.skills.qa.wording import (
+from agents.tools.claims import (
     asks_yes_or_no,
     contradicts,
     counted_figures,

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 
 from agents.skills.qa.support import covering, keeps_the_facts, substitutes
-from agents.skills.qa.wording import names, words_of
 from agents.skills.summary.choosing import Sentence, Text
+from agents.tools.claims import names, words_of
 from prompts.language import HAN
 
 OWN_WORDS = 0.35

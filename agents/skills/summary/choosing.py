@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from agents.outcome import Source
-from agents.skills.qa.wording import is_figure
 from agents.text import split_sentences
+from agents.tools.claims import is_figure
 from agents.tools.excerpt import sentences_of
 from agents.tools.exposition import asks, exposition, is_heading, leans_back
 from agents.tools.screening import without_instructions
