@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from agents.examples.workshop import Supplier, Workshop, in_turn
 from agents.guards.unfit import is_unfit
@@ -21,6 +22,16 @@ from agents.quizzes.syllabus import Syllabus
 from model.data.rows import ChatRow
 
 POINTS_A_PASSAGE = 3
+
+
+class ChoiceRow(QuizRow):
+    """Other sets have a question and an answer too, but no wrong options."""
+
+    @model_validator(mode="after")
+    def _has_options(self) -> Self:
+        if not (self.distractors or self.choices):
+            raise ValueError("it has neither distractors nor choices")
+        return self
 
 
 class PassageRow(BaseModel):
@@ -48,6 +59,8 @@ async def from_a_question(row: QuizRow, shop: Workshop) -> AsyncIterator[ChatRow
 
 async def from_a_passage(row: PassageRow, shop: Workshop) -> AsyncIterator[ChatRow]:
     """The drafting model sets the questions. Only the steps that needed no repair are kept."""
+    if not shop.keeps(shop.drafter, "needs --draft"):
+        return
     syllabus = await asyncio.to_thread(Syllabus, [Source("", "", row.passage)])
     for point in syllabus.in_order("", shop.chance)[:POINTS_A_PASSAGE]:
         scribe = await shop.scribe(point.statement.language)
@@ -75,6 +88,6 @@ def _is_sound(written: Exemplar) -> bool:
 
 
 SUPPLIERS = [
-    Supplier("quiz", QuizRow, from_a_question),
+    Supplier("quiz", ChoiceRow, from_a_question),
     Supplier("quiz", PassageRow, from_a_passage),
 ]
