@@ -23,6 +23,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tzlocal import get_localzone
 
 from model.errors import MenoError
+from model.serving import defaults
 from prompts import Language
 
 
@@ -93,9 +94,9 @@ class Settings(BaseSettings):
     model_slots: Positive | None = None
     model_timeout: Positive = 120
     hub_url: Url | None = None
-    embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-    verifier: str = "deepset/roberta-base-squad2"
+    embedder: str = defaults.EMBEDDER
+    reranker: str = defaults.RERANKER
+    verifier: str = defaults.VERIFIER
 
     web_search: bool = True
     self_check: Literal["encoder", "model"] = "encoder"

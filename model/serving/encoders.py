@@ -10,13 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.errors import MenoError
+from model.serving.defaults import EMBEDDER, RERANKER, VERIFIER
 from model.serving.encoders_runtime import Network, converted
 from model.serving.encoders_vocabulary import CHARACTERS_PER_TOKEN
-
-EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
-# English only. It finds the words that answer, and knows a passage that is merely on the subject.
-VERIFIER = "deepset/roberta-base-squad2"
 
 MOST_TOKENS = 512
 # The length that the embedder was trained on.

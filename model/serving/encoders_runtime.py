@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.errors import MenoError
+from model.serving.cores import usable_cores
 from model.serving.encoders_vocabulary import BYTE_PAIRS, SENTENCEPIECE, TOKENIZER, load_vocabulary
 from model.serving.hub import converted_dir, fetch, writing_to
 
@@ -45,7 +46,7 @@ class Network:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
-        options.intra_op_num_threads = min(_THREADS, os.cpu_count() or 1)
+        options.intra_op_num_threads = min(_THREADS, usable_cores())
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # The graph is fused already, and an arena would keep the longest text's memory for good.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

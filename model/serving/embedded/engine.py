@@ -4,14 +4,12 @@ import json
 import os
 import re
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
-import psutil
-
 from model.errors import MenoError
+from model.serving.cores import usable_cores
 
 # Tokens, shared by all slots: about 1.5 GB for either default model.
 _WINDOW = 8192
@@ -66,18 +64,8 @@ def _start(name: str, model: Path, adapter: Path | None, key: str, slots: int) -
     params.n_batch = params.n_ubatch = 256
     params.cache_idle_slots, params.cache_ram_mib = False, 1024
     for cpu in (params.cpuparams, params.cpuparams_batch):
-        cpu.n_threads, cpu.poll = _threads(), 0
+        cpu.n_threads, cpu.poll = usable_cores(), 0
     return xllamacpp.Server(params)
-
-
-def _threads() -> int:
-    """One for each core that this process may use; on a small machine, hyperthreads count."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    limits = [usable or 1, max(psutil.cpu_count(logical=False) or 0, 4)]
-    with suppress(OSError, ValueError):  # a container's share, if it has one
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        limits.append(max(int(quota) // int(period), 1))
-    return int(min(limits))
 
 
 def _send_output_to(descriptor: int) -> None:
