@@ -11,6 +11,7 @@ from agents.turn import Correction, Toolkit
 from bot.school import people
 from bot.school.people import Person, SchoolClass
 from bot.store.tables.school import transcript
+from prompts import LANGUAGES, phrase
 
 _SECONDS = 7 * 86_400
 _MOST_READ = 5000
@@ -46,7 +47,14 @@ def misled_about(
     }
     last = {row.person_id: row.replied for row in reversed(recent) if row.said in same}
     return [
-        Misled(pupils[pupil], replied)
+        Misled(pupils[pupil], _without_lesson(replied))
         for pupil, replied in last.items()
         if correction.answer.rstrip(".。").casefold() not in replied.casefold()
     ]
+
+
+def _without_lesson(replied: str) -> str:
+    """The answer to a side question goes on to the lesson's own, which is no part of the fault."""
+    for language in LANGUAGES:
+        replied = replied.partition(phrase("tutor.resume", language, question=""))[0]
+    return replied.strip()
