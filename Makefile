@@ -9,6 +9,7 @@ install: .venv/installed
 	$(PYTHON) -c 'import sys; sys.exit("Meno needs Python 3.11 or newer." if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint constraints.txt --editable '.[train,postgres,dev]'
+	$(BIN)/python -m compileall -q agents bot model prompts
 	touch $@
 
 chat: install

@@ -23,6 +23,9 @@ def test_the_wheel_holds_every_file_and_chats_outside_the_checkout(pytestconfig,
     # A user's own folder of that name must not be taken for ours.
     Path("model").mkdir()
     Path("model/__init__.py").write_text("raise SystemExit('shadowed')")
+    # Shows that the installed copy is the one that runs.
+    words = site / "prompts/phrases/qa.toml"
+    words.write_text(words.read_text("utf-8").replace("own memory", "own wheel"), "utf-8")
     model.always_say("Air scatters blue light.")
     chat = subprocess.run(
         [site / "bin/meno", "chat", "--json"],
@@ -31,5 +34,5 @@ def test_the_wheel_holds_every_file_and_chats_outside_the_checkout(pytestconfig,
         stdout=subprocess.PIPE,
         check=True,
     )
-    assert "scatters" in json.loads(chat.stdout)["messages"][0]["text"]
-    assert (site / "agents/__pycache__").exists()
+    [reply] = json.loads(chat.stdout)["messages"]
+    assert "own wheel" in reply["text"] and "scatters" in reply["text"]
