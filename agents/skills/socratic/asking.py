@@ -25,6 +25,8 @@ _MAX_TOKENS = 60
 _PUPIL_TOKENS = 45
 _FOCUS_TOKENS = 45
 _QUESTION_MARK = re.compile("[?？]")
+# The other way that a small model holds up to her is mostly a wrong one, and she takes it.
+_ALTERNATIVE = re.compile(r",? (?:instead of|rather than) .*")
 _SPEAKER = re.compile(
     r"^\W*(?:(?:tutor|teacher|pupil|question|meno|老师|问题?)\s*[:：,，])?[\s\"“*>]*", re.I
 )
@@ -96,6 +98,7 @@ async def _from_model(brief: Brief, lesson: Lesson, attempt: str, turn: Turn) ->
                 if end := _QUESTION_MARK.search(text):
                     question = split_sentences(text[: end.end()])[-1]
                     question = _SPEAKER.sub("", " ".join(question.split()), count=1)
+                    question = _ALTERNATIVE.sub("?", question)
                     return question[:1].upper() + question[1:]
     except ModelError:
         pass  # Code's own hint serves as well as an apology.

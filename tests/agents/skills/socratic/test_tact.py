@@ -108,3 +108,8 @@ async def test_algebra_is_not_put_off_by_polite_words(lesson, problem):
     says = await lesson(problem)
     await says("x=5")
     assert "found" in [event.kind for event in says.outcome.events]
+
+
+async def test_the_model_does_not_hold_up_another_way_to_her(lesson):
+    says = await lesson(TOM, working="No.", reply="Why did you add 3 and 9 instead of halving?")
+    assert (await says("so 3 + 9 = 12")).endswith("Why did you add 3 and 9?")
