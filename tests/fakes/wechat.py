@@ -82,6 +82,8 @@ class FakeWeChat(Loopback):
         # Everything shown to each person, notices too.
         self.shown = defaultdict(list)
         self.errors_to_come = deque()
+        # Those that come after her next message, but before Meno hears of it.
+        self.pushes_that_cross = 0
         self.photos = {}
         self.access_token = "token-0"
         self._quota = Counter()
@@ -139,7 +141,8 @@ class FakeWeChat(Loopback):
 
     async def _deliver(self, user, xml, arrived, *, again=False):
         if not again:
-            self._quota[user] = 3 if b"<Event>" in xml else 5
+            self._quota[user] = (3 if b"<Event>" in xml else 5) - self.pushes_that_cross
+            self.pushes_that_cross = 0
         self._in_flight[user] += 1
         # WeChat does not wait for one response before it delivers her next message.
         asyncio.get_running_loop().call_later(self.window / 5, arrived.set)

@@ -21,6 +21,9 @@ from bot.store.wechat import Delivery, Quota
 MAX_BODY_BYTES = 256_000
 # The share of its window that a request waits, to learn whether a new account may push.
 _FIRST_PUSH_SHARE = 0.5
+# WeChat renews her quota when she writes, which is before Meno hears of it. Unless the pushes in
+# between are allowed for, her last one would not say that there is more to fetch.
+_PUSHES_THAT_MAY_CROSS = 2
 
 
 class Webhook:
@@ -57,6 +60,8 @@ class Webhook:
 
     async def _handle(self, message: Incoming, quota: Quota, window: Window) -> str | None:
         is_fetch = asks_for_more(message) and await self._database.look_up(self._is_fetch, message)
+        if await self._database.look_up(_is_being_pushed_to, message):
+            quota = quota._replace(pushes=quota.pushes - _PUSHES_THAT_MAY_CROSS)
         if not is_fetch:
             # Before the quota is renewed, or older pages could spend it ahead of a crisis reply.
             await self._post.accept(message)
@@ -89,6 +94,15 @@ class Webhook:
         # Her last push, which tells her to fetch, may have arrived before it is counted.
         comes_unasked = self._may_push(tx) and wechat.pushes_left(tx, message.address.chat_key) > 1
         return not comes_unasked and bool(backlog_of(tx, message.address))
+
+
+def _is_being_pushed_to(tx: Connection, message: Incoming) -> bool:
+    chat_key = message.address.chat_key
+    waiting = outbox.unsent(tx, chat_key)
+    # With one push left she has just been told to fetch, and nothing more can go.
+    return (
+        bool(waiting) and waiting[0].not_before is not None and wechat.pushes_left(tx, chat_key) > 1
+    )
 
 
 def _note_delivery(

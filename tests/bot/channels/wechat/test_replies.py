@@ -276,3 +276,15 @@ async def test_two_workers_never_give_one_page_twice(toolkit, model, postgres_ur
             fetches = [deliver(served, message("mei", "继续")) for served in (one, other) * 4]
             rest = await asyncio.gather(*fetches)
             assert first + "".join(sorted(rest, key=LONG.index)) == LONG
+
+
+async def test_she_is_told_to_fetch_even_if_a_push_crossed_her_message(toolkit, model):
+    async with meno_on(toolkit, FakeWeChat) as (_, wechat):
+        await says(wechat, "你好")
+        model.will_say([LONG])
+        wechat.errors_to_come.append(-1)
+        await wechat.send("mei", "讲讲光合作用")
+        await until(lambda: not wechat.errors_to_come)
+        wechat.pushes_that_cross = 1
+        await wechat.send("mei", "谢谢")
+        await hears(wechat, "mei", "Re: 谢谢")
