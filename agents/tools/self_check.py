@@ -31,7 +31,9 @@ LONGEST_TERM = 60
 # All in logits.
 PASS_MARK = -2.2
 DOUBTFUL = (-3.5, 7.5)
-READER_IS_NEUTRAL_AT = 4.2
+READER_IS_NEUTRAL_AT = 4.5
+# The reader was trained on trick questions, and is now and then far too sure of having met one.
+LOWEST_MARGIN = -1.0
 MISSING_NAME: dict[Language, float] = {"en": 2.0, "zh": 3.0}
 NO_SECOND_OPINION = 1.0
 NOTHING_TO_READ = -12.0
@@ -117,4 +119,5 @@ def _second_opinion(question: str, passage: str, verifier: Reader) -> float:
         return change
     if not can_read(question, passage):
         return change - NO_SECOND_OPINION
-    return change + find_answer(question, passage, verifier).margin - READER_IS_NEUTRAL_AT
+    margin = find_answer(question, passage, verifier).margin
+    return change + max(margin, LOWEST_MARGIN) - READER_IS_NEUTRAL_AT

@@ -127,6 +127,10 @@ def _quotable(lead: Lead, question: Question, refused: str) -> Extract:
     bearing = bearing_on(question.query, [sentences[place] for place in places])
     places = [place for place in places if sentences[place] in bearing or place in lead.core]
     stating = [n for n in places if not asks(sentences[n]) and not is_heading(sentences[n])]
+    while (
+        lead.core and stating and stating[0] < min(lead.core) and leans_back(sentences[stating[0]])
+    ):
+        del stating[0]
     if lead.core and not explains:
         after = max(lead.core) + 1
         stating = [

@@ -8,16 +8,17 @@ from agents.outcome import Source
 from agents.skills.qa.question import Question
 from agents.tools.exposition import asks, is_heading, leans_back
 from agents.tools.reading import Reading, can_read, find_answer
-from agents.tools.self_check import relevance
+from agents.tools.self_check import LOWEST_MARGIN, relevance
 from agents.tools.terms import units
 from agents.turn import Toolkit
 from model.serving.encoders import Reader
 
 # What each adds to the reader's margin, in logits.
-RELEVANCE = 0.6
+RELEVANCE = 0.7
 A_PLACE_LOWER = -0.5
 # A sentence about a picture, or about some other name for the thing.
 AN_ASIDE = -4.0
+RANKS_NOTHING = -8.0
 # The margin of a sentence that says outright what the term means.
 OUTRIGHT = 11.0
 # Each side of a comparison must be found at least this surely, in the first few passages.
@@ -27,9 +28,15 @@ READ_FOR_SIDES = 3
 _PICTURE = re.compile(r"\b(?:figure|shown|shows|this (?:example|case)|the (?:left|right))\b", re.I)
 _GIVES_A_NAME = re.compile(r"\b(?:called|known as|termed) ([^.,;:(]{1,60})")
 # "A concept known as entropy" brings a word in, and leaves its meaning for later.
-_BRINGS_IN = re.compile(r"\ban? \w+ (?:called|known as|termed) ")
+_BRINGS_IN = re.compile(r"\ban? (?:\w+ ){1,2}(?:called|known as|termed) ")
 _GIVES_A_MEANING = re.compile(r" (?:(?:is|are) defined (?:as|to be)|refers to|means)\b|—|: ")
 _GIVES_A_LAW = re.compile(r" states(?: that|:)")
+_SUPERLATIVE = re.compile(
+    r"\b(?:most|least|best|worst|(?:bigg|larg|small|long|short|high|low|strong|weak|fast|slow|heavi"
+    r"|light|hott|cold|old|earli|great|near|fart|furt|deep|tall)h?est)\b",
+    re.IGNORECASE,
+)
+_WHY_NOT = re.compile(r"\b(?:why|how come)\b.*(?:n['’]t|\bnot|\bnever|\bcannot)\b", re.IGNORECASE)
 _UNFINISHED = re.compile(r"[\w,:]\s*$")
 
 
@@ -98,9 +105,15 @@ def _lead(source: Source, asked: str, term: str, reader: Reader) -> Lead | None:
     for place, sentence in enumerate(reading.sentences if (wanted := units(term)) else ()):
         if _defines(sentence, wanted):
             return Lead(source, replace(reading, answer=range(place, place + 1)), OUTRIGHT)
+    if _WHY_NOT.search(asked):
+        # Among the trick questions that the reader learnt from, a "not" mostly meant no answer.
+        reading = replace(reading, margin=max(reading.margin, LOWEST_MARGIN))
     sentence = reading.sentences[reading.answer[0]]
     is_an_aside = _PICTURE.search(sentence) or (wanted and _names_another(sentence, wanted))
-    return Lead(source, reading, reading.margin + (AN_ASIDE if is_an_aside else 0))
+    # "There are four forces" does not say which is the weakest.
+    ranks_nothing = _SUPERLATIVE.search(asked) and not _SUPERLATIVE.search(sentence)
+    doubt = (AN_ASIDE if is_an_aside else 0) + (RANKS_NOTHING if ranks_nothing else 0)
+    return Lead(source, reading, reading.margin + doubt)
 
 
 def _names_another(sentence: str, term: list[str]) -> bool:

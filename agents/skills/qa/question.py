@@ -49,7 +49,7 @@ _SCHOOL_LIFE = re.compile(
     re.IGNORECASE,
 )
 _WANTS_A_DEFINITION = re.compile(
-    r"\W*(?:(?:what(?: is| are|['’]?s)(?: meant by)?|define) (.{1,60}?)"
+    r"\W*(?:(?:what(?: is| are|['’]?s)(?: meant by)?|define) (?!.*\bfor\W*$)(.{1,60}?)"
     r"|what do(?:es)? (.{1,60}?) (?:mean|say|state|tell us))\W*",
     re.IGNORECASE,
 )

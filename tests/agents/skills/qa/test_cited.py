@@ -143,6 +143,29 @@ async def test_the_passage_that_answers_is_read_and_one_on_the_subject_is_not(sh
     assert aside not in model.last_prompt
 
 
+@pytest.mark.parametrize(
+    ("question", "aside", "answer"),
+    [
+        (
+            "Which of the four forces is the weakest?",
+            "The four forces are gravity, electromagnetism and the weak and strong forces.",
+            "That said, gravity is the weakest of all of the forces.",
+        ),
+        (
+            "What is entropy?",
+            "The second law relies on a useful concept known as entropy.",
+            "Entropy is a measure of disorder.",
+        ),
+    ],
+)
+async def test_a_mention_is_passed_over_for_the_answer(shelved, model, question, aside, answer):
+    model.will_say("Bananas.")
+
+    taught = await shelved(aside, answer).says(question)
+
+    assert [source.text for source in taught.outcome.sources] == [answer]
+
+
 async def test_a_comparison_quotes_both_sides_and_joins_no_two_pages(shelved, model):
     conductor = "A conductor is a material in which charge moves freely, unlike an insulator."
     insulator = "An insulator is a material that holds charge in place, unlike a conductor."
