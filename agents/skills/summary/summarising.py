@@ -8,7 +8,7 @@ from agents.lessons.likeness import is_copy, restates
 from agents.maths.problem import read_problem
 from agents.outcome import Outcome, Source
 from agents.skills.qa.citing import citations
-from agents.skills.summary.choosing import Text, read
+from agents.skills.summary.choosing import Sentence, Text, read
 from agents.skills.summary.recap import recap
 from agents.skills.summary.wish import USUAL, Length, count_words, read_wish
 from agents.skills.summary.writing import Notes, Point, quoted, take_notes, worded
@@ -30,17 +30,18 @@ async def summarise(turn: Turn) -> Outcome:
             return Outcome(_listed(phrase("summary.lesson", turn.language), points))
         return _ask_for_the_text("summary.which_text", length, turn)
     if count_words(written) <= LONGEST_TOPIC:
-        sources = await Lookup(turn, written).in_library()
+        sources = await _material_on(written, turn)
         written = "\n\n".join(source.text for source in sources)
     text = await asyncio.to_thread(read, written)
     if not text.sentences:
         return _ask_for_the_text("summary.too_short", length, turn)
     length = length or _usual_length(text)
     notes = await asyncio.to_thread(take_notes, text, length, turn.toolkit.evidence_tokens)
-    if await asyncio.to_thread(_is_set_work, written, notes, turn):
+    if await asyncio.to_thread(_is_set_work, wish.text, notes, turn):
         return Outcome(phrase("summary.set_work", turn.language))
     summary = await _summary(notes, text, length, turn)
-    return Outcome(f"{summary}\n\n{citations(sources, turn.language)}".strip(), tuple(sources))
+    used = _holding([sentence for each in notes for sentence in each.read], sources)
+    return Outcome(f"{summary}\n\n{citations(used, turn.language)}".strip(), used)
 
 
 async def two_summaries(turn: Turn) -> tuple[str, str] | None:
@@ -76,6 +77,19 @@ async def _summary(notes: Sequence[Notes], text: Text, length: Length, turn: Tur
             await turn.show(_shown(written, turn))
         written += await worded(each, text, spare, replace(turn, language=language))
     return _shown(written, turn)
+
+
+async def _material_on(topic: str, turn: Turn) -> list[Source]:
+    """The quizzes' shelves know "chapter 4" and a file's name; a plain library knows topics."""
+    if turn.quizzes:
+        return list(await turn.quizzes.material(topic))
+    return await Lookup(turn, topic).in_library()
+
+
+def _holding(sentences: Sequence[Sentence], sources: Sequence[Source]) -> tuple[Source, ...]:
+    texts = {source: " ".join(source.text.split()) for source in sources}
+    holders = (next((s for s in texts if each.text in texts[s]), None) for each in sentences)
+    return tuple(dict.fromkeys(filter(None, holders)))
 
 
 def _usual_length(text: Text) -> Length:

@@ -26,3 +26,14 @@ async def test_a_file_past_the_limit_is_refused(school, model, tmp_path, monkeyp
 
     assert "50,000" in heard
     assert model.requests == []
+
+
+async def test_a_file_of_the_library_is_summarised_by_name_with_its_source(school, tmp_path):
+    teacher, mei = await school.with_class()
+    (tmp_path / "harbours.txt").write_text(f"{HARBOUR} Ships pay a toll at the harbour gate.")
+    await teacher.says("/library", file=tmp_path / "harbours.txt")
+
+    heard = await mei.says("/summary harbours.txt")
+
+    assert HARBOUR in heard
+    assert "Source: harbours.txt" in heard
