@@ -12,6 +12,7 @@ from agents.outcome import Blank, Button
 from bot.messages import Outgoing
 from bot.school import codes, colleagues, orphans, people
 from bot.school.assignments.managing import CONFIRMATIONS
+from bot.school.assignments.status import class_named
 from bot.school.command import Command, Request, Role, after, in_transaction, tell
 from bot.school.people import Person, SchoolClass
 from bot.school.preferences import read_grade
@@ -151,14 +152,7 @@ def _how_to_join(request: Request, code: str) -> str:
 def _of_a_class(work: Callable[[Connection, Request, SchoolClass], list[Outgoing]]) -> Action:
     """For an action that takes nothing but the class's name."""
 
-    def action(tx: Connection, request: Request, text: str) -> list[Outgoing]:
-        school_class, rest = request.taught_class(text)
-        if rest:
-            names = [each.name for each in request.person.teaches]
-            raise request.refusal("classes.which", names=names)
-        return work(tx, request, school_class)
-
-    return action
+    return lambda tx, request, text: work(tx, request, class_named(replace(request, argument=text)))
 
 
 _ACTIONS: dict[tuple[str, ...], Action] = {

@@ -1,6 +1,7 @@
 """`/homework` and `/handin`: a pupil sees what is due, starts on it, and hands an essay in."""
 
 import asyncio
+import re
 import time
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from agents.maths.keys import read_key
 from agents.maths.marking import Mark, mark
 from agents.maths.problem import read_problem
 from agents.outcome import Button
-from bot.messages import Outgoing, Reply
+from bot.messages import Incoming, Outgoing, Reply
 from bot.school import lessons
 from bot.school.assignments import Assignment, SetProblem, assignments_of, locks_for, standings
 from bot.school.assignments.essays import hand_in, hand_in_button
@@ -19,8 +20,37 @@ from bot.school.assignments.notices import heading
 from bot.school.assignments.records import NUMBER, numbered, problems_in
 from bot.school.assignments.status import RECENT_SECONDS
 from bot.school.command import Answer, Command, Request, Role, in_transaction
+from bot.school.people import Person
 
 _MOST_BUTTONS = 8
+# Whole messages only: "what is my homework about?" and "help with my homework" are for the tutor.
+_ASKS_WHAT_IS_DUE = re.compile(
+    r"(?:what(?:['’]?s| is) (?:my |the |our )?homework|what(?:['’]?s| is) due|any homework"
+    r"|(?:what|which) homework (?:do|have) (?:i|we) (?:have|got)"
+    r"|(?:do (?:i|we) have|is there) (?:any )?homework"
+    r"|when(?:['’]?s| is) (?:my |the |our )?(?:homework|essay|quiz) due"
+    r"|(?:show (?:me )?)?(?:my )?homework)"
+    r"(?: (?:for )?(?:today|tonight|tomorrow|this week))?"
+    r"|(?:今天|明天|这周)?(?:我们?)?(?:今天|明天|这周)?的?"
+    r"(?:还?有(?:什么|哪些|没有)?作业吗?|作业(?:是什么|有哪些|什么时候(?:交|截止))?)",
+    re.IGNORECASE,
+)
+_ASKS_WHO_IS_DONE = re.compile(
+    r"who(?:['’]s| is| has| hasn['’]t| has not)(?: not)? (?:done|stuck|finished|handed in)"
+    r"(?: (?:the|their) (?:homework|work|quiz|essay))?(?: yet)?"
+    r"|(?:还有)?谁还?没有?(?:交|做|完成)(?:作业)?|作业完成情况",
+    re.IGNORECASE,
+)
+
+
+def in_plain_words(message: Incoming, person: Person) -> str | None:
+    """The command that a message amounts to, where a model could only make an answer up."""
+    text = message.text.strip().rstrip("?？.。!！")
+    if not message.private or message.may_use is not None or message.attachments:
+        return None
+    if person.teaches and _ASKS_WHO_IS_DONE.fullmatch(text):
+        return "status"
+    return "homework" if person.attends and _ASKS_WHAT_IS_DUE.fullmatch(text) else None
 
 
 async def _homework(request: Request) -> Answer:
@@ -64,8 +94,8 @@ def _list(tx: Connection, request: Request) -> Reply:
         )
         for each in recent
     ]
-    buttons = (Button(f"#{each.id}", f"/homework #{each.id}") for each in recent[:_MOST_BUTTONS])
-    text = request.phrase("homework.list", lines=lines, first=recent[0].id if recent else 0)
+    buttons = (Button(each.title, f"/homework #{each.id}") for each in recent[:_MOST_BUTTONS])
+    text = request.phrase("homework.list", lines=lines)
     return Reply(text=text, buttons=tuple(buttons))
 
 
@@ -97,7 +127,12 @@ def _details(request: Request, assignment: Assignment) -> Reply:
         worked=worked,
         to_do=to_do,
     )
-    buttons = [Button(each.label, f"/homework {each.label}") for each in to_do[:_MOST_BUTTONS]]
+    buttons = [
+        Button(
+            request.phrase("homework.problem_button", place=each.place), f"/homework {each.label}"
+        )
+        for each in to_do[:_MOST_BUTTONS]
+    ]
     if assignment.kind == "essay" and standing.state != "done":
         buttons.append(hand_in_button(request, assignment))
     if assignment.kind == "quiz" and standing.state != "done":

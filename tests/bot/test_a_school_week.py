@@ -254,7 +254,7 @@ async def thursday_meno_chases_and_she_marks(week):
     reached = [each for each in week.living(LATE, SILENT) if not each.on_wechat]
     assert await week.told(reminder) == once([*week.living(STUCK), *reached])
 
-    await week.each([LATE], lambda pupil: pupil.says("/homework", "/homework #|/作业 #"))
+    await week.each([LATE], lambda pupil: pupil.says("/homework", "Not started yet|还没开始"))
     await week.each([LATE], lambda pupil: pupil.answers("1.1", "3 x 9 = 27"))
     await week.settled()
     assert await week.told(reminder) == once({*week.living(STUCK, LATE), *reached})

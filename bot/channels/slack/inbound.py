@@ -50,6 +50,7 @@ class Said(BaseModel):
     user_profile: Profile = Profile()
     ts: Id
     thread_ts: Id | None = None
+    parent_user_id: str = ""
     text: str = ""
     files: list[SharedFile] = []
     attachments: list[Forwarded] = []

@@ -104,7 +104,7 @@ class Listener:
             database = self._post.services.database
             if not (for_meno and await database.look_up(has_begun, message.conversation)):
                 return
-        if meno and said.thread_ts and not message.quoted and threads.may_point_back(message.text):
+        if meno and said.thread_ts and not message.quoted and threads.may_point_back(said, meno):
             thread = await self._thread(said.channel, said.thread_ts)
             message = message.model_copy(
                 update={"quoted": printable(threads.meant_by(said, thread, meno))}

@@ -8,10 +8,12 @@ from bot.channels.slack.inbound import Said
 from bot.school.commands import parse
 
 
-def may_point_back(text: str) -> bool:
-    """A turn of teaching has its own history, and is not worth a call to Slack."""
-    command = parse(text).command
-    return command is not None and not command.needs_model
+def may_point_back(said: Said, meno: str) -> bool:
+    """Whether it is worth a call to Slack. A turn of teaching has its own history."""
+    if command := parse(said.incoming(meno).text).command:
+        return not command.needs_model
+    # As a teacher's words are, under a pupil's question.
+    return said.is_private and said.parent_user_id == meno
 
 
 def meant_by(said: Said, thread: Sequence[dict[str, Any]], meno: str) -> str:

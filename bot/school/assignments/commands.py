@@ -24,6 +24,20 @@ _CHANGE = re.compile(
     rf"\s*(?P<number>{NUMBER.pattern})\s*+(?:to |due |到|截止)?(?P<rest>[^\n]*)",
     re.IGNORECASE,
 )
+_ASKS_FOR_THE_LIST = {
+    "",
+    "list",
+    "help",
+    "show",
+    "move",
+    "remind",
+    "cancel",
+    "列表",
+    "查看",
+    "改期",
+    "提醒",
+    "撤销",
+}
 _KINDS = {
     ("quiz", "测验"): setting.set_quiz,
     ("essay", "作文"): setting.set_essay,
@@ -41,11 +55,13 @@ async def _assign(request: Request) -> Answer:
 
 async def _do_as_asked(request: Request) -> Answer:
     text = request.words
-    if not text:
+    if text.lower() in _ASKS_FOR_THE_LIST:
         return Answer.of(await request.services.database.read(_overview, request))
     # "Move 3 matches to make a square" and "Essay marks are out of 20" open problems.
     if has_answer(text):
         return await setting.set_problem_sheet(request, *request.taught_class(text))
+    if NUMBER.fullmatch(text):
+        text = f"show {text}"
     if change := _CHANGE.fullmatch(text):
         return await _change(request, change)
     for words, set_work in _KINDS.items():
@@ -89,8 +105,10 @@ async def _change(request: Request, change: re.Match[str]) -> Answer:
     if change["show"]:
         return Answer(lambda tx: [request.reply(_with_keys(tx, request, find(tx)))])
     school_class = (await request.services.database.read(find)).school_class
-    now = school_class.local_time(time.time(), request.services.settings)
-    due = await asyncio.to_thread(read_due, rest, now)
+    try:
+        due = await asyncio.to_thread(read_due, rest, setting.time_in(school_class, request))
+    except BadSheet:
+        raise request.refusal("assignments.not_moved", number=number) from None
     return Answer(lambda tx: managing.move(tx, request, find(tx), due))
 
 

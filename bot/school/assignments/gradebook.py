@@ -13,6 +13,7 @@ from bot.messages import File
 from bot.school import people
 from bot.school.assignments.progress import Standing, standings
 from bot.school.assignments.records import Assignment, assignments_of
+from bot.school.assignments.status import class_named
 from bot.school.command import Answer, Request
 from bot.school.people import Person, SchoolClass
 from prompts.markup import unescape
@@ -88,7 +89,7 @@ class _Book:
 
 
 async def gradebook(request: Request) -> Answer:
-    school_class = request.taught_class(request.argument)[0]
+    school_class = class_named(request)
     book = await request.services.database.read(_gather, request, school_class)
     if not book.work:
         raise request.refusal("assignments.nothing_set")

@@ -17,7 +17,11 @@ _SHOWN_CHARACTERS = 120
 
 def shortened(text: str, characters: int = _SHOWN_CHARACTERS) -> str:
     line = " ".join(text.split())
-    return line if len(line) <= characters else f"{line[:characters]}…"
+    if len(line) <= characters:
+        return line
+    whole_words = line[: characters + 1].rpartition(" ")[0]
+    # Chinese has few spaces, or none.
+    return f"{whole_words if len(whole_words) > characters // 2 else line[:characters]}…"
 
 
 def heading(assignment: Assignment, language: Language, settings: Settings) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import partial
 
 from sqlalchemy import Connection, insert, update
@@ -38,6 +39,7 @@ from bot.school.assignments.sheet import (
     Keyed,
     read_heading,
     read_problems,
+    read_task,
 )
 from bot.school.command import Answer, Request
 from bot.school.people import SchoolClass
@@ -48,7 +50,7 @@ _OPENING_CHARACTERS = LONGEST_TITLE // 2
 
 
 async def set_problem_sheet(request: Request, school_class: SchoolClass, text: str) -> Answer:
-    heading, text = await heading_in(text, request, school_class)
+    heading, text = await asyncio.to_thread(read_heading, text, time_in(school_class, request))
     sheet = read_problems(text)
     keys = await asyncio.to_thread(
         lambda: {problem: _as_read(request, problem, key.answer) for problem, key in sheet.items()}
@@ -57,7 +59,7 @@ async def set_problem_sheet(request: Request, school_class: SchoolClass, text: s
 
 
 async def set_essay(request: Request, school_class: SchoolClass, text: str) -> Answer:
-    heading, topic = await heading_in(text, request, school_class)
+    heading, topic = await asyncio.to_thread(read_task, text, time_in(school_class, request))
     if not topic or len(topic) > LONGEST_PROBLEM:
         raise BadSheet("no_topic", limit=LONGEST_PROBLEM)
 
@@ -70,7 +72,8 @@ async def set_essay(request: Request, school_class: SchoolClass, text: str) -> A
 
 async def set_quiz(request: Request, school_class: SchoolClass, text: str) -> Answer:
     number = NUMBER.match(text)
-    heading, rest = await heading_in(text[number.end() if number else 0 :], request, school_class)
+    text = text[number.end() if number else 0 :]
+    heading, rest = await asyncio.to_thread(read_heading, text, time_in(school_class, request))
     if rest:
         raise BadSheet("unreadable_due", words=notices.shortened(rest, _OPENING_CHARACTERS))
 
@@ -95,9 +98,8 @@ async def set_quiz(request: Request, school_class: SchoolClass, text: str) -> An
     return Answer(commit)
 
 
-async def heading_in(text: str, request: Request, school_class: SchoolClass) -> tuple[Heading, str]:
-    now = school_class.local_time(time.time(), request.services.settings)
-    return await asyncio.to_thread(read_heading, text, now)
+def time_in(school_class: SchoolClass, request: Request) -> datetime:
+    return school_class.local_time(time.time(), request.services.settings)
 
 
 def add(
@@ -110,7 +112,6 @@ def add(
     opening: str,
     **values: object,
 ) -> Assignment:
-    now = school_class.local_time(time.time(), request.services.settings)
     due_at = heading.due.timestamp() if heading.due else NEVER
     adding = insert(assignments).values(
         class_id=school_class.id,
@@ -118,7 +119,7 @@ def add(
         title=heading.title or notices.shortened(opening, _OPENING_CHARACTERS),
         due_at=due_at,
         close_at=due_at,
-        remind_at=reminder_time(heading.due, now),
+        remind_at=reminder_time(heading.due, time_in(school_class, request)),
         **values,
     )
     number = tx.scalar(adding.returning(assignments.c.id))

@@ -22,6 +22,9 @@ _ANSWER = re.compile(
     r"(?:^[ \t]*(?:answer|ans|key|答案|答)|(?<=[?？.。 ])(?:answer|答案))[ \t]*[:：](.*)$",
     re.I | re.M,
 )
+_DUE_AT_THE_END = re.compile(
+    r"[,，;；\n] ?(?:due(?! to\b)\b|截止)[ :：]{0,2}([^\n?？]{2,40})$", re.I
+)
 _TITLE = re.compile(r"(?:title|标题)[ \t]*[:：]([^\n]*)", re.I)
 _WORKING = re.compile(r"\s*(?:working|solution|解析|解答|过程|解)[ \t]*[:：]", re.I)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
@@ -57,6 +60,14 @@ def read_heading(text: str, now: datetime) -> tuple[Heading, str]:
         else:
             return Heading(due, title), text
         text = text[line.end() :].strip()
+
+
+def read_task(text: str, now: datetime) -> tuple[Heading, str]:
+    """As `read_heading`, for an essay, whose due time may also follow its topic."""
+    heading, topic = read_heading(text, now)
+    if not heading.due and (last := _DUE_AT_THE_END.search(topic)):
+        return Heading(read_due(last[1], now), heading.title), topic[: last.start()].strip()
+    return heading, topic
 
 
 def read_problems(text: str) -> dict[str, Keyed]:

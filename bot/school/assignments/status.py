@@ -10,6 +10,7 @@ from bot.school.assignments.notices import heading
 from bot.school.assignments.progress import STATES, standings
 from bot.school.assignments.records import NUMBER, Assignment, assignments_of, numbered
 from bot.school.command import Answer, Request
+from bot.school.people import SchoolClass
 from bot.settings import Settings
 from prompts import Language, phrase
 
@@ -31,6 +32,14 @@ def hers(tx: Connection, request: Request, number: str) -> Assignment:
 def names_a_class(request: Request) -> bool:
     """A class may be called "7", which then is not the seventh assignment."""
     return any(each.name == request.argument for each in request.person.teaches)
+
+
+def class_named(request: Request) -> SchoolClass:
+    """For a command that takes nothing else, so that a mistyped name is not passed over."""
+    school_class, rest = request.taught_class(request.argument)
+    if rest:
+        raise request.refusal("classes.which", names=[each.name for each in request.person.teaches])
+    return school_class
 
 
 def report(
@@ -68,7 +77,7 @@ def _status(tx: Connection, request: Request) -> list[Outgoing]:
     else:
         classes = request.person.teaches
         if request.argument or not classes:
-            classes = [request.taught_class(request.argument)[0]]
+            classes = [class_named(request)]
         chosen = assignments_of(tx, [each.id for each in classes], time.time() - RECENT_SECONDS)
     if not chosen:
         return request.say("assignments.nothing_set")

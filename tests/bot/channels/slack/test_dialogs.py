@@ -7,7 +7,7 @@ from bot.channels.slack import dialogs
 from bot.school import codes
 from tests.fakes.platforms import asks, hears, meno_on
 from tests.fakes.server import until
-from tests.fakes.slack import FakeSlack, SocketSlack, dm_of
+from tests.fakes.slack import MENO, FakeSlack, SocketSlack, dm_of
 
 pytestmark = pytest.mark.usefixtures("speed")
 
@@ -75,6 +75,20 @@ async def test_a_correction_in_a_thread_or_from_the_menu_is_about_that_answer(to
         slack.errors_to_come["conversations.replies"].append("ratelimited")
         await slack.mention("mei", "help", thread_ts=thread)
         await in_thread(slack, thread, "@Meno reset")
+
+
+async def test_a_pupils_question_is_answered_in_its_thread_or_its_dialog(toolkit):
+    async with meno_on(toolkit, FakeSlack, enrollment="code") as (served, slack):
+        await with_class(served, slack)
+        await slack.send("mei", "/teacher May I use a ruler?")
+        await hears(slack, "li", "ruler")
+        notice = slack.messages[dm_of("li")][-1]
+        for words in ("Yes, you may.", "Bring a pencil too."):
+            await slack.send("li", words, thread_ts=notice["ts"], parent_user_id=MENO)
+            await hears(slack, "mei", words)
+        await slack.press("li", notice, "Reply")
+        await slack.submit("li", "1 < 2 & *so* on")
+        await hears(slack, "mei", "1 < 2 & *so* on")
 
 
 def test_a_form_too_long_for_a_button_loses_its_opening_words_and_never_part_of_them():

@@ -162,6 +162,24 @@ async def test_a_problem_may_open_like_a_command(school):
     assert "Move 1 of 6 matches" in await mei.says("/homework 1")
 
 
+async def test_a_due_time_may_follow_an_essays_topic(school):
+    li, mei = await school.with_class()
+    assert "due Friday 8 January" in await li.says("/assign essay Write about rain, due Friday")
+    assert "no due time" in await li.says("/assign essay A match lost, due to rain")
+    assert "Nothing changed" in await li.says("/assign move 1 to banana")
+    assert "#1 Write about rain (7B, due Friday" in await mei.says("/homework")
+
+
+async def test_what_is_due_is_answered_from_the_records_and_not_by_the_model(school, model):
+    li, mei = await school.with_class()
+    await li.says(SHEET)
+    for text in ("what homework do I have?", "When is the homework due", "今天有什么作业？"):
+        assert "Week 1" in await mei.says(text)
+    assert "Silent: mei" in await li.says("who hasn't done the homework yet?")
+    assert not model.requests
+    assert (await mei.says("Is homework good for you?")).skill != "command"
+
+
 async def test_the_week_can_be_run_in_chinese(school):
     li, mei = await school.with_class("七二班")
     await mei.says("/设置 中文")
