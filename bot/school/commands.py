@@ -124,6 +124,8 @@ def asked_in(message: Incoming, person: Person) -> Asked:
         return Asked("reply", BY_NAME["reply"], f"{query} {asked.argument}")
     if not asked.name and (name := quizzes.in_plain_words(message, person)):
         return Asked(name, BY_NAME[name], asked.argument if name == "quiz" else "")
+    if not asked.name and (name := homework.in_plain_words(message, person)):
+        return Asked(name, BY_NAME[name], "")
     documents = [each for each in message.attachments if not is_image(each.name)]
     is_upload = documents and person.is_teacher and message.private and not asked.name
     if is_upload and _offers_material(asked.argument, person):
