@@ -99,7 +99,7 @@ def _overlap(one: str, other: str, kind: Kind) -> bool:
 
 def _looks_like_the_key(text: str, point: Point) -> bool:
     key = point.key
-    if len(text) > LONGEST_OPTION or not _WORDS_ONLY.fullmatch(text):
+    if not min(len(key), 2) <= len(text) <= LONGEST_OPTION or not _WORDS_ONLY.fullmatch(text):
         return False
     if point.kind in (Kind.QUANTITY, Kind.YEAR):
         return same_measure(text, key) and len(text) <= len(key) + 3 and not _is_near(text, key)
