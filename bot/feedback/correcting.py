@@ -124,7 +124,7 @@ def _add(tx: Connection, request: Request, wish: _Wish) -> list[Outgoing]:
     if len(corrections.corrections_for(tx, [class_id])) >= corrections.MOST_IN_A_CLASS:
         raise request.refusal("corrections.too_many", limit=corrections.MOST_IN_A_CLASS)
     made = corrections.add(tx, class_id=class_id, question=wish.question, answer=wish.answer)
-    replies = {own_words(each.replied): each.pupil.id for each in wish.misled[:3]}
+    replies: dict[str, int | None] = {own_words(e.replied): e.pupil.id for e in wish.misled[:3]}
     replies.setdefault(own_words(wish.replied), query.pupil.id if query else None)
     for rejected, pupil_id in replies.items():
         if rejected:
@@ -180,7 +180,7 @@ def _list(tx: Connection, request: Request) -> list[Outgoing]:
     if made:
         shown = {"corrections": made[-MOST_LISTED:], "count": len(made), "names": names}
         text = f"{request.phrase('corrections.listed', **shown)}\n\n{text}"
-    form = (
+    form: tuple[Blank, ...] = (
         Blank(request.phrase("queue.the_question"), "\nQuestion: ", long=True),
         Blank(request.phrase("queue.your_answer"), "\nAnswer: ", long=True),
     )

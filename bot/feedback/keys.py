@@ -105,6 +105,6 @@ def _change_quiz(tx: Connection, question_id: int, key: str) -> Remarked | None:
             tell(pupil, "corrections.quiz_remarked", stem=stem, is_right=pupil in right)
             for pupil in (*right, *wrong)
         ]
-        names = ([pupil.name for pupil in side] for side in (right, wrong))
-        return Remarked(LETTERS[done.old_key], *names, notices)
+        now_right, now_wrong = ([pupil.name for pupil in side] for side in (right, wrong))
+        return Remarked(LETTERS[done.old_key], now_right, now_wrong, notices)
     return None

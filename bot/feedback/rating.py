@@ -3,6 +3,7 @@
 import random
 import re
 import time
+from collections.abc import Mapping
 from functools import partial
 
 from sqlalchemy import Connection, insert, select, update
@@ -118,7 +119,7 @@ def _mistake(tx: Connection, request: Request, school_class: SchoolClass) -> Mis
 
 
 def _offer(
-    tx: Connection, request: Request, row: dict[str, object], replies: list[str]
+    tx: Connection, request: Request, row: Mapping[str, object], replies: list[str]
 ) -> list[Outgoing]:
     first, second = map(unescape, replies)
     added = insert(preferences).values(**row, reply=first, alternative=second)
