@@ -163,7 +163,7 @@ def _steps_to(answer: Fraction, chains: Sequence[Chain], problem: Problem) -> di
     needed = {last}
     for name in reversed(steps):
         if name in needed:
-            needed.update(leaf for leaf in _leaves(steps[name].tree) if leaf in steps)
+            needed.update(leaf for leaf in _leaves(steps[name].tree) if isinstance(leaf, str))
     if last is None or len(needed) > _MOST_STEPS:
         return {"answer": _Step(None, _done_in_her_head(answer, problem))}
     return {name: step for name, step in steps.items() if name in needed}
