@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from model.errors import MenoError, ModelError, ModelUnavailable
 from model.serving import prompted_tools
-from model.serving.config import in_words
+from model.serving.config import Endpoint, in_words
 from model.serving.failures import Hiccup, Overflow, ServerFault, Unwelcome
 from model.serving.fair_queue import FairQueue
 from model.serving.thinking import ThinkingFilter, without_thinking
@@ -92,6 +92,9 @@ class ChatModel:
     async def ready(self) -> None:
         """Wait until the embedded server has started; with a URL there is nothing to wait for."""
         await self._reach()
+
+    async def endpoint(self) -> Endpoint:
+        return (await self._reach()).endpoint
 
     async def check(self) -> str:
         """Describe the model, having seen it answer."""

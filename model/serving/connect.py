@@ -14,7 +14,7 @@ from model.serving.embedded.process import SLOTS, EmbeddedServer
 if TYPE_CHECKING:
     from model.serving.client import ChatModel
 
-__all__ = ["ModelConfig", "connect"]
+__all__ = ["ModelConfig", "connect", "slots_of", "timeout_of"]
 
 _REMOTE_SLOTS = 64
 # One CPU reads a long prompt for minutes, in silence; a dead child is noticed without a timeout.
@@ -39,19 +39,25 @@ async def connect(
         from model.serving.wire import Wire
 
         _forbid_tracing()
-        timeout = max(config.timeout, _EMBEDDED_TIMEOUT) if embedded else config.timeout
         remote = Endpoint(config.url or "", config.key, config.name, config.adapter)
         wires: dict[Endpoint, Wire] = {}
 
         async def reach() -> Wire:
             endpoint = await embedded.endpoint() if embedded else remote
             if endpoint not in wires:
-                wires[endpoint] = Wire(endpoint, timeout)
+                wires[endpoint] = Wire(endpoint, timeout_of(config))
                 stack.push_async_callback(wires[endpoint].aclose)
             return wires[endpoint]
 
-        slots = config.slots or (SLOTS if embedded else _REMOTE_SLOTS)
-        yield ChatModel(reach, slots=slots, languages=config.languages)
+        yield ChatModel(reach, slots=slots_of(config), languages=config.languages)
+
+
+def slots_of(config: ModelConfig) -> int:
+    return config.slots or (_REMOTE_SLOTS if config.url else SLOTS)
+
+
+def timeout_of(config: ModelConfig) -> float:
+    return config.timeout if config.url else max(config.timeout, _EMBEDDED_TIMEOUT)
 
 
 def _forbid_tracing() -> None:

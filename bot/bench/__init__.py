@@ -1,0 +1,1 @@
+"""`meno bench`: a school made for the purpose, timed from the outside."""
