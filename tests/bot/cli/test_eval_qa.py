@@ -32,7 +32,7 @@ def rows(name, *records):
 def test_bench_counts_the_calls_of_both_recipes(model):
     model.always_say(lambda request: Odds({"Yes": 1.0}) if request["max_tokens"] == 1 else TILT)
 
-    figures = meno("bench", "--limit", 1, "--size", 5)
+    figures = meno("bench", "--feature", "first-sentence", "--size", 5)
 
     ours, theirs = figures["meno"], figures["educhat"]
     assert (ours["median_calls"], theirs["median_calls"]) == (1, 6)
