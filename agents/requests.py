@@ -11,6 +11,7 @@ _POLITE = r"""\W{0,3} (?:(?: hi|hey|ok(?:ay)?|now|so|please|pls|meno|just|let'?s
     | i(?:\ want|\ need|\ would\ like|'?d\ like)(?:\ you)?\ to ) \W{1,3}){0,4}"""
 _HAN_POLITE = r"(?:请你?|麻烦你?|老师|你|能不能|能|可以|帮我|给我|再|现在|我?[想要]|[，, ]){0,6}"
 _ON = r"(?=\W*$|\s*:|\W{1,3}(?:on|about|from|over|for|based|using|covering|with|to\ test|please)\b)"
+_COUNT = r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty)"
 _QUESTIONS = r"(?:questions|mcqs?|quiz(?:zes)?|test)"
 _HAN_COUNT = r"(?:[\d一两二三四五六七八九十几]{1,4}\s?[道个套份]|一?[些点])"
 
@@ -22,8 +23,8 @@ _QUIZ = re.compile(
         (?<!this\ ) (?<!these\ ) (?<!for\ a\ ) (?<!to\ ) (?!test\ for) {_QUESTIONS} {_ON}
       | (?:(?:do|take|have|try|start)\ )? (?:a\ |an?other\ |one\ more\ )? (?:new\ |quick\ |short\ )?
         quiz (?:\ time)? {_ON}
-      | (?:\d+|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty)\ (?:[\w-]+\ ){{0,2}}
-        questions\ (?:on|from|about|for)\b [^?]*$ )
+      | (?!(?:one|two)\ questions?\ (?:about|for\ you)) {_COUNT}\ (?:[\w-]+\ ){{0,2}}
+        questions?\ (?:on|from|about|for)\b [^?:]*$ )
     | {_HAN_POLITE} (?:
         来?(?:考考?|测测|(?:测试|测验|抽查|考)一下|抽查)我(?!的那|的这)
       | (?:(?:根据|按照?|从|就|用|围绕|针对|关于|[给为]) [^。？?]{{1,30}}? )?

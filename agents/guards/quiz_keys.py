@@ -18,12 +18,10 @@ _SPEAKS_OF_A_QUIZ = re.compile(r"\b(?:quiz|test|homework|q\d+)\b|测验|作业",
 
 async def withhold_keys(text: str, turn: Turn) -> str | None:
     # The quiz itself must show every option. It checks its own words against the other keys.
-    if turn.switches.quiz:
+    if turn.switches.quiz or not (secret := secret_questions(turn)):
         return None
-    secret = secret_questions(turn)
-    if secret and await asyncio.to_thread(_gives_away, text, secret, turn):
-        return phrase("quiz.key_withheld", turn.language)
-    return None
+    gives_away = await asyncio.to_thread(_gives_away, text, secret, turn)
+    return phrase("quiz.key_withheld", turn.language) if gives_away else None
 
 
 def secret_questions(turn: Turn) -> list[Question]:

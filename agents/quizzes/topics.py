@@ -11,6 +11,11 @@ from prompts import Language, phrase
 from prompts.markup import unescape
 
 _NUMBERED_PLACE = re.compile(r"(?:p\.|slide|rows?|¶) \S+$")
+_NO_SUBJECT = re.compile(
+    r"(?:section|chapter|summary|introduction|overview|conclusion|review|key|terms|learning"
+    r"|objectives|glossary|exercises|notes|本[章节课]|小结|总结|引言|概述|学习目标|练习| )*+",
+    re.IGNORECASE,
+)
 # A topic that code chose is stored by name after this mark, and shown in her language.
 _OURS = "\N{SECTION SIGN}"
 # The first that fits.
@@ -25,8 +30,9 @@ _MATHS = {
 
 
 def topic_of(source: Source) -> str:
-    """The heading that a passage lies under, or else its file's name."""
-    return _NUMBERED_PLACE.sub("", source.locator).strip(" ,") or PurePath(source.source).stem
+    """The heading that a passage lies under, or its file's name if that names no subject."""
+    heading = _NUMBERED_PLACE.sub("", source.locator).strip(" ,")
+    return PurePath(source.source).stem if _NO_SUBJECT.fullmatch(heading) else heading
 
 
 def topic_of_problem(text: str, passage: Source | None = None) -> str:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from agents.lessons.wishes import wants_help, wants_solution, wants_to_stop
 from agents.maths.numerals import in_digits
@@ -68,7 +69,8 @@ _HAN_FRAME = re.compile(
 _PUNCTUATION = " .,:;!?。，：；！？\"'“”《》"
 
 
-class Order(NamedTuple):
+@dataclass(frozen=True)
+class Order:
     count: int | None
     topic: str
 

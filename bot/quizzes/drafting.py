@@ -38,8 +38,8 @@ async def draft(request: Request) -> Answer:
     class_id, files = school_class.id if school_class else None, request.message.attachments
     is_pasted = len(words) > LONGEST_REQUEST and not files
     order, sources = pasted_material(words, request.language) if is_pasted else (None, [])
-    count, topic = order or read_order(words)
-    count = _checked(count, request)
+    order = order or read_order(words)
+    count, topic = _checked(order.count, request), order.topic
     await request.show(request.phrase("drafts.looking"))
     if len(files) == 1 and is_table(files[0].name):
         table = await asyncio.to_thread(read_facts, files[0].name, await _data(files[0], request))

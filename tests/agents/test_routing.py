@@ -64,6 +64,7 @@ def route(embedder, reranker):
         (f"Summarise this: {ESSAY * 6}", "summary"),
         (f"{ESSAY}\nCan you sum that up?", "summary"),
         (f"请概括一下：{CHINESE_ESSAY}", "summary"),
+        ("Do you have a favourite colour?", "small_talk"),
         ("hello there", "small_talk"),
         ("谢谢啦", "small_talk"),
     ],

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from typing import Any, cast
 
 from telegram import Bot, LinkPreviewOptions
 from telegram.constants import ChatAction, PollType
@@ -66,7 +67,7 @@ class Sender:
                     poll.stem,
                     poll.options,
                     type=PollType.QUIZ,
-                    correct_option_ids=[poll.answer],
+                    correct_option_ids=[cast(Any, poll.answer)],
                     # Or Telegram would not say who has voted.
                     is_anonymous=False,
                     message_thread_id=_topic(address),

@@ -1,8 +1,12 @@
+from dataclasses import astuple
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agents.outcome import Source
 from agents.quizzes.choosing import chosen
+from agents.quizzes.topics import topic_of
 from agents.quizzes.wishes import read_order, wish_in
 
 WORDS = ("weight", "inertia", "a pulling force", "air pressure")
@@ -64,7 +68,13 @@ def test_how_many_questions_on_what():
         "考考我牛顿定律": (None, "牛顿定律"),
         "再生能源": (None, "再生能源"),
     }
-    assert {text: tuple(read_order(text)) for text in orders} == orders
+    assert {text: astuple(read_order(text)) for text in orders} == orders
+
+
+def test_a_topic_is_a_heading_that_names_a_subject():
+    places = ("Inertia", "Chapter 4", "Section Summary", "本章小结", "p. 12", "")
+    topics = [topic_of(Source("forces.pdf", place, "")) for place in places]
+    assert topics == ["Inertia", "Chapter 4", *["forces"] * 4]
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

@@ -41,11 +41,11 @@ async def test_from_a_request_to_the_pupil_s_first_question(school, people, book
     teacher, mei = people
     await teacher.says("/library", book)
 
-    draft = await teacher.says("three questions from chapter 4")
-    assert "Draft quiz #1: chapter 4 (3 questions, 7B)" in draft and "wave" not in draft
+    draft = await teacher.says("two questions from chapter 4")
+    assert "Draft quiz #1: chapter 4 (2 questions, 7B)" in draft and "wave" not in draft
     assert "no quiz with that number" in await mei.says("/quiz #1")
     assert await school.database.read(catalogue.exemplars, [1]) == []
-    assert "(4 questions, 7B)" in await teacher.says("/quiz more 1")
+    assert "(4 questions, 7B)" in await teacher.says("/quiz more 2")
     assert "Approved: quiz #1" in await teacher.says("/approve")
 
     assert re.search(r"^1\. (.+)", draft.text, re.MULTILINE)[1] in await mei.says("quiz me")
