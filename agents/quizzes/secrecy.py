@@ -37,12 +37,14 @@ def asks(text: str, question: Question, embedder: Embedder) -> bool:
         return False
     if detect_language(text, question.language) != question.language:
         return _cosine(text, question.stem, embedder) >= _SAME_QUESTION
-    shared, own = len(stem & hers), hers.difference(stem, *map(terms, question.options))
+    if 3 * (shared := len(stem & hers)) < len(stem):
+        return False
+    own = hers.difference(stem, *map(terms, question.options))
     # With other numbers it is another problem, and with many words of its own another subject.
     if len(own) >= shared or not numbers_in(question.stem) - {1} <= numbers_in(text):
         return False
     # "What is force?" is part of many a stem, and the whole of "Which best describes force?".
-    return shared >= _ASKS * len(stem) or (hers <= stem and 3 * shared >= len(stem))
+    return shared >= _ASKS * len(stem) or hers <= stem
 
 
 def names_an_option(text: str, question: Question) -> bool:
