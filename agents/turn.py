@@ -12,6 +12,7 @@ from agents.quizzes.sitting import QuizBank
 from agents.tools.web import WebSearch
 from agents.tools.working import Workings
 from model.serving.client import ChatModel
+from model.serving.defaults import STYLE_READER
 from model.serving.encoders import Embedder, Reader, Reranker
 from prompts import Language, Switches
 from prompts.switches import Mode
@@ -55,6 +56,7 @@ class Toolkit:
     embedder: Embedder
     reranker: Reranker
     verifier: Reader = field(default_factory=Reader)
+    style_reader: Embedder = field(default_factory=lambda: Embedder(STYLE_READER))
     web: WebSearch
     workings: Workings = field(default_factory=Workings)
     self_check: Literal["encoder", "model"] = "encoder"

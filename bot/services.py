@@ -61,6 +61,7 @@ async def open_toolkit(settings: Settings) -> AsyncIterator[Toolkit]:
             embedder=embedder,
             reranker=reranker,
             verifier=verifier(settings),
+            style_reader=Embedder(settings.style_reader, settings.hub_url),
             web=WebSearch(),
             self_check=settings.self_check,
             evidence_tokens=settings.evidence_tokens,

@@ -97,6 +97,7 @@ class Settings(BaseSettings):
     embedder: str = defaults.EMBEDDER
     reranker: str = defaults.RERANKER
     verifier: str = defaults.VERIFIER
+    style_reader: str = defaults.STYLE_READER
 
     web_search: bool = True
     self_check: Literal["encoder", "model"] = "encoder"

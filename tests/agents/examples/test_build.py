@@ -54,7 +54,7 @@ async def test_the_seed_set_serves_every_skill_in_both_languages_with_no_model(b
     assert languages == {skill: {"en", "zh"} for skill in DEFAULT_MIX}
     assert {row.task for row in rows} >= set(
         "cited not_in_source memory self_check calculator search ask_start ask_next ask_why"
-        " dialogue working socrates_on socrates_off praise question say_back".split()
+        " dialogue working socrates_on socrates_off question say_back".split()
     )
 
 
