@@ -21,7 +21,12 @@ Out = Annotated[
     Path, typer.Option(help="The folder for the result. Run the command again to go on with it.")
 ]
 RecipeName = Annotated[
-    str, typer.Option("--recipe", help="Gives the defaults: smoke, cpu, gpu or a TOML file.")
+    str | None,
+    typer.Option(
+        "--recipe",
+        help="Gives the defaults: smoke, cpu, gpu or a TOML file.",
+        show_default="gpu if there is one, else cpu",
+    ),
 ]
 Model = Annotated[
     str | None,
@@ -62,16 +67,17 @@ def run(
     from bot.settings import load_settings
     from model.training.recipe import BUILT_IN, read_recipe, recipe_file
 
-    settings, plan = load_settings(), read_recipe(recipe)
-    setup = plan.setup.changed(model=_anywhere(model or plan.setup.model), seed=seed)
-    plan = plan.model_copy(update={"setup": setup})
-    launch.spread(processes, gpu=setup.gpu)
+    settings, steps = load_settings(), read_recipe(recipe)
+    setup = steps.setup.changed(model=_anywhere(model or steps.setup.model), seed=seed)
+    steps = steps.model_copy(update={"setup": setup})
+    processes = launch.processes_for(processes, gpu=setup.gpu)
     from bot.cli.train_inputs import gather
-    from model.training.run import run_recipe
+    from model.training.run import plan, run_stages
 
     folder = data or (None if recipe in BUILT_IN else recipe_file(recipe).parent)
-    files = gather(plan, folder, out, settings)
-    for name, report in run_recipe(plan, files, out, lambda: _practice(settings), settings.hub_url):
+    jobs = plan(steps, gather(steps, folder, out, settings), out, settings.hub_url)
+    launch.spread(processes)
+    for name, report in run_stages(jobs, out, lambda: _practice(settings)):
         _tell(f"{name}: {report}")
     _tell(f"The adapter is in {out / 'adapter'}.")
 
@@ -81,7 +87,7 @@ def pretrain(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="Rows with `text`.")],
     out: Out,
-    recipe: RecipeName = "cpu",
+    recipe: RecipeName = None,
     model: Model = None,
     adapter: Start = None,
     epochs: Epochs = None,
@@ -101,7 +107,7 @@ def sft(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="Dialogues, as messages, ShareGPT or Alpaca.")],
     out: Out,
-    recipe: RecipeName = "cpu",
+    recipe: RecipeName = None,
     model: Model = None,
     adapter: Start = None,
     epochs: Epochs = None,
@@ -121,7 +127,7 @@ def reward(
     context: typer.Context,
     file: Pairs,
     out: Out,
-    recipe: RecipeName = "cpu",
+    recipe: RecipeName = None,
     encoder: Annotated[
         str | None,
         typer.Option(
@@ -142,7 +148,7 @@ def dpo(
     context: typer.Context,
     file: Pairs,
     out: Out,
-    recipe: RecipeName = "cpu",
+    recipe: RecipeName = None,
     model: Model = None,
     adapter: Start = None,
     beta: Annotated[float | None, typer.Option(help="Higher stays closer to the start.")] = None,
@@ -167,7 +173,7 @@ def rlhf(
     file: Annotated[Path, typer.Argument(help="Rows with `problem` and `answer`.")],
     out: Out,
     reward: Annotated[Path, typer.Option(help="The result of `meno train reward`.")],
-    recipe: RecipeName = "cpu",
+    recipe: RecipeName = None,
     model: Model = None,
     adapter: Start = None,
     kl_penalty: Annotated[float | None, typer.Option(help="Reward lost for each nat.")] = None,
@@ -188,7 +194,7 @@ def _one_stage(
     *,
     file: str,
     out: str,
-    recipe: str,
+    recipe: str | None,
     limit: int | None,
     seed: int | None,
     processes: int | None,
@@ -205,9 +211,9 @@ def _one_stage(
     from model.serving.adapter import Adapter
     from model.training.job import Job
     from model.training.recipe import read_recipe
-    from model.training.run import run_stage
+    from model.training.run import check, run_stage
 
-    settings, plan = load_settings(), read_recipe(recipe)
+    settings, plan = load_settings(), read_recipe(recipe or ("gpu" if launch.gpus() else "cpu"))
     start = Adapter.read(Path(adapter), "Give --adapter") if adapter else None
     base = model or (start and start.base) or plan.setup.model
     setup = plan.setup.changed(model=_anywhere(base), seed=seed)
@@ -221,7 +227,8 @@ def _one_stage(
         Path(reward) if reward else None,
         settings.hub_url,
     )
-    launch.spread(processes, gpu=setup.gpu)
+    check(job)
+    launch.spread(launch.processes_for(processes, gpu=setup.gpu))
     _tell(f"{kind}: {run_stage(job, lambda: _practice(settings))}")
     _tell(f"The result is in {job.result}.")
 

@@ -68,5 +68,8 @@ def promote(
         raise MenoError(
             f"The candidate is refused, and nothing has changed. It is worse at {worse}."
         )
-    done = "Promoted. Restart Meno to serve it; `meno train promote --back` goes back."
-    typer.echo(done if verdict.promoted else "It would be promoted.", err=as_json)
+    done = "It would be promoted."
+    if verdict.promoted:
+        name = promotions.history()[-1].name
+        done = f"Promoted as {name}. Restart Meno to serve it. `--back` undoes this."
+    typer.echo(done, err=as_json)

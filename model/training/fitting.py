@@ -15,6 +15,7 @@ from model.errors import MenoError
 from model.serving.adapter import ADAPTER_FILES
 from model.training.curves import Curves, named
 from model.training.job import Figures, Job, Report, say
+from model.training.launch import keep_freed_memory
 from model.training.results import finish
 from model.training.sharing import share_prefixes
 
@@ -79,6 +80,8 @@ def tune(
     """Train the adapter. `rows` counts those learnt from and those held out; `names` are ours
     for the trainer's figures; `more` gives further figures after each evaluation."""
     began = time.monotonic()
+    if not job.setup.gpu:
+        keep_freed_memory()
     share_prefixes(trainer.model)
     trainer.remove_callback(PrinterCallback)
     trainer.add_callback(_Watch())

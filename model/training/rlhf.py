@@ -25,7 +25,7 @@ from model.training.practice import Exercise, Practice
 from model.training.recipe import Rlhf
 from model.training.scorer import Scorer
 
-_FIGURES = {"loss": "loss", "kl": "kl_per_token", "completions/mean_length": "reply_tokens"}
+_FIGURES = {"kl": "kl_per_token", "completions/mean_length": "reply_tokens"}
 
 
 def rlhf(job: Job[Rlhf], practice: Practice) -> Report:

@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
@@ -28,27 +28,26 @@ _ROWS: dict[str, type[BaseModel]] = {
 }
 
 
-def run_stage(job: Job[Any], practice: Callable[[], Practice]) -> Report:
-    _check_rows(job)
+def check(job: Job[Any]) -> None:
+    """A bad row is found now, not after the hours that come before its stage."""
+    if not sum(1 for _ in read_rows(job.data, _ROWS[job.stage.kind])):
+        raise MenoError(f"{job.data} has no rows.")
     for start in filter(None, (job.adapter, job.reward)):
         if start.resolve() == job.result.resolve():
             raise MenoError(f"The result would overwrite {start}. Name another folder in --out.")
+    if job.result.exists() and not job.report_file.exists() and not job.checkpoints.parent.exists():
+        raise MenoError(f"{job.result} is there already, and is not Meno's. Name another --out.")
+
+
+def run_stage(job: Job[Any], practice: Callable[[], Practice]) -> Report:
     with _alone_in(job.out):
         return _run(job, practice)
 
 
-def run_recipe(
-    recipe: Recipe,
-    files: Mapping[str, Path],
-    out: Path,
-    practice: Callable[[], Practice],
-    hub_url: str | None = None,
+def run_stages(
+    jobs: Sequence[Job[Any]], out: Path, practice: Callable[[], Practice]
 ) -> Iterator[tuple[str, Report]]:
-    """`files` has the file for each name in a stage's `data`. The result is `out/adapter`."""
-    jobs = _plan(recipe, files, out, hub_url)
-    # A bad row is found now, not after the hours that come before its stage.
-    for job in jobs:
-        _check_rows(job)
+    """The result is `out/adapter`."""
     with _alone_in(out):
         for job in jobs:
             say(f"{job.out.name}:")
@@ -58,9 +57,10 @@ def run_recipe(
             shutil.copytree(last.result, out / "adapter", dirs_exist_ok=True)
 
 
-def _plan(
+def plan(
     recipe: Recipe, files: Mapping[str, Path], out: Path, hub_url: str | None
 ) -> list[Job[Any]]:
+    """`files` has the file for each name in a stage's `data`."""
     jobs: list[Job[Any]] = []
     adapter = reward = None
     for name, stage in recipe.stages.items():
@@ -78,6 +78,7 @@ def _plan(
         else:
             job = replace(job, adapter=adapter, reward=reward if stage.kind == "rlhf" else None)
             adapter = job.result
+        check(job)
         jobs.append(job)
     if adapter is None:
         wanted = ", ".join(dict.fromkeys(stage.data for stage in recipe.stages.values()))
@@ -89,8 +90,6 @@ def _run(job: Job[Any], practice: Callable[[], Practice]) -> Report:
     if report := job.finished():
         say("  done already")
         return report
-    if job.result.exists() and not job.report_file.exists() and not job.checkpoints.exists():
-        raise MenoError(f"{job.result} is there already, and is not Meno's. Name another --out.")
     job.out.mkdir(parents=True, exist_ok=True)
     # Standard output is for results, and the libraries print.
     with redirect_stdout(sys.stderr):
@@ -115,11 +114,6 @@ def _run(job: Job[Any], practice: Callable[[], Practice]) -> Report:
                 from model.training.rlhf import rlhf
 
                 return rlhf(job, practice())
-
-
-def _check_rows(job: Job[Any]) -> None:
-    if not sum(1 for _ in read_rows(job.data, _ROWS[job.stage.kind])):
-        raise MenoError(f"{job.data} has no rows.")
 
 
 @contextmanager

@@ -32,6 +32,15 @@ def test_an_adapter_brings_its_model_its_rank_and_its_tool_parser(adapter):
     assert json.loads(flag(arguments, "--lora-modules"))["name"] == str(adapter)
 
 
+def test_only_for_promotions_may_adapters_be_loaded_while_it_runs():
+    plain, open_to_them = (plan(ModelConfig(), None, [], promotions=on) for on in (False, True))
+
+    assert "--enable-lora" not in plain.arguments
+    assert "VLLM_ALLOW_RUNTIME_LORA_UPDATING" not in plain.environment
+    assert flag(open_to_them.arguments, "--max-lora-rank") == "64"
+    assert open_to_them.environment["VLLM_ALLOW_RUNTIME_LORA_UPDATING"] == "1"
+
+
 def test_a_name_without_a_folder_is_explained():
     with pytest.raises(MenoError, match=r"no LoRA adapter in .*tuned"):
         plan(ModelConfig(adapter="tuned"), None, [])

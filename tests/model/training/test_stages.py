@@ -5,14 +5,17 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from model.data.rows import ChatRow, Message
+from model.data.rows import ChatRow, Message, TextRow
 from model.errors import MenoError
 from model.training.dialogues import IGNORED, Template
 from model.training.features import Reply
 from model.training.practice import Practice
 from model.training.recipe import Dpo, Pretrain, Reward, Rlhf, Sft
 from model.training.run import run_stage
+from tests.fakes.tiny_models import LESSON
 
 DIALOGUES = [{"instruction": f"What is {n} + 1?", "output": "Why?"} for n in range(10)]
 PAIRS = [
@@ -132,6 +135,32 @@ def test_shared_prefixes_change_no_loss_gradient_or_generation(job):
 
     torch.testing.assert_close(outcomes(), padded, atol=1e-5, rtol=1e-4)
     assert computed == [18, 12, 2, 7, 7, 2]
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.lists(st.integers(0, 2), min_size=5, max_size=5).filter(any), min_size=1))
+def test_a_tree_has_one_node_for_each_prefix_and_gives_every_row_back(rows):
+    import torch
+
+    from model.training.sharing import Tree
+
+    tokens = torch.tensor(rows)
+    tree = Tree.of(tokens, tokens > 0)
+
+    unpadded = [tuple(filter(None, row)) for row in rows]
+    assert len(tree.tokens) == len({row[: n + 1] for row in unpadded for n in range(len(row))})
+    assert (tree.tokens[tree.nodes] * (tokens > 0)).tolist() == rows
+    assert tree.paths[tree.owners, tree.depths].tolist() == list(range(len(tree.tokens)))
+
+
+@pytest.mark.parametrize("size", [2, 5, 16, 500])
+def test_every_token_of_a_text_but_its_first_is_predicted_once(tokenizer, size):
+    from model.training.pretrain import blocks
+
+    cut = [each["labels"] for each in blocks([TextRow(text=LESSON)], tokenizer, size)]
+
+    assert max(map(len, cut)) <= size
+    assert [token for block in cut for token in block[1:]] == tokenizer.encode(LESSON)[1:]
 
 
 def test_pretraining_lowers_the_loss_on_unseen_text_and_sft_goes_on_from_it(job, capsys):
