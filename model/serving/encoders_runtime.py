@@ -1,5 +1,6 @@
 """A converted encoder: made on first use, kept in the user's cache, run by ONNX Runtime."""
 
+import ctypes
 import hashlib
 import os
 import shutil
@@ -59,6 +60,7 @@ class Network:
         self._row = word_row(self._session.get_inputs()[0].shape[2])
         self.size: int = self._session.get_outputs()[0].shape[1]
         self.vocabulary = load_vocabulary(folder)
+        _give_back_freed_memory()
 
     def run(self, first: list[int], second: list[int] | None = None) -> NDArray[np.float32]:
         marks = self.vocabulary
@@ -82,6 +84,12 @@ class Network:
                 found += table.read(size)
         rows = np.frombuffer(found, self._row)
         return np.asarray(rows["values"] * rows["scale"][:, None], np.float32)
+
+
+def _give_back_freed_memory() -> None:
+    """Loading makes and frees a second copy of the weights, which glibc alone would keep."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def converted(name: str, hub_url: str | None) -> Path:
