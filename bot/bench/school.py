@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
 from tempfile import TemporaryDirectory
+from urllib.request import getproxies
 
 from sqlalchemy import Connection, insert, select
 
@@ -47,16 +48,13 @@ class School:
     ) -> AsyncIterator[asyncio.subprocess.Process]:
         """A `meno` command, where it can see neither the operator's `.env` nor her settings."""
         own = {**self.settings, **more, "home": self.folder / "home", "web_search": "off"}
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.upper().startswith("MENO_") and name.upper() != "NO_PROXY"
-        }
+        environment = {k: v for k, v in os.environ.items() if not k.upper().startswith("MENO_")}
+        environment["no_proxy"] = f"127.0.0.1,{getproxies().get('no', '')}"
         environment |= {f"MENO_{name.upper()}": str(value) for name, value in own.items() if value}
         with self._log.open("ab") as log:
             child = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-c", "from bot.cli.main import main; main()", *command),
-                env={**environment, "no_proxy": "127.0.0.1"},
+                env=environment,
                 cwd=self.folder,
                 stdin=PIPE,
                 stdout=PIPE,
