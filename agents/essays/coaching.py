@@ -10,7 +10,7 @@ from agents.essays.essay import Essay
 from agents.essays.features import RUN_ON, particulars
 from agents.essays.sentences import Sentence, count_words, subjects_of
 from agents.essays.slips import GRAMMAR, Slip
-from agents.essays.standouts import Standout, is_claim, standouts, thinnest_claim
+from agents.essays.standouts import Standout, is_claim, standouts, thin_sentences
 from agents.guards.unfit import is_unfit
 from prompts import Language, phrase
 
@@ -41,8 +41,8 @@ class Point:
 @dataclass(frozen=True)
 class Coaching:
     standouts: list[Standout]
-    # A sentence that a reader would want to hear more about.
-    claim: Sentence | None
+    # Sentences that a reader would want to hear more about, the thinnest first.
+    thin: list[Sentence]
     strengths: list[Point]
     # The most urgent first.
     needs: list[Point]
@@ -57,15 +57,15 @@ class Coaching:
 def coach(essay: Essay, grade: int | None = None, from_photo: bool = False) -> Coaching:
     """A slip in a photo's text may be the camera's, so spelling and punctuation go unmentioned."""
     best = standouts(essay)
-    claim = thinnest_claim(essay, besides=best[0].sentence if best else None)
+    thin = thin_sentences(essay, besides=best[0].sentence if best else None)
     slips = [slip for slip in essay.slips if slip.kind in GRAMMAR or not from_photo]
     needs = [
-        *_content_needs(essay, claim, grade),
+        *_content_needs(essay, thin[0] if thin else None, grade),
         *_slip_needs(essay, [slip for slip in slips if not is_unfit(slip.text)]),
         *_style_needs(essay),
         *_paragraph_needs(essay),
     ]
-    return Coaching(best, claim, list(_strengths(essay)), sorted(needs, key=lambda p: -p.urgency))
+    return Coaching(best, thin, list(_strengths(essay)), sorted(needs, key=lambda p: -p.urgency))
 
 
 def _used(name: str, essay: Essay) -> list[str]:

@@ -1,12 +1,11 @@
-"""The chat model's part: a remark on each of two sentences that code has picked.
+"""The chat model's part: a reader's question about each of two sentences that code has picked.
 
-A small model is given one sentence and one job, and what it writes is used only if it is about
-that sentence, quotes nothing else, gives no mark, and is not a piece of writing to hand in.
+Asked to praise a sentence, a small model credits it with what it does not hold, so praise is left
+to code. A question claims nothing, and one made of her own words can be checked against them.
 """
 
 import asyncio
 import re
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from langchain_core.messages import HumanMessage, SystemMessage
@@ -14,16 +13,17 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from agents.essays.coaching import Coaching
 from agents.essays.essay import Essay
-from agents.essays.lexicon import finder
-from agents.essays.sentences import Sentence, is_closed, language_of
+from agents.essays.lexicon import stems
+from agents.essays.sentences import Sentence, language_of
 from agents.essays.slips import find_slips
+from agents.essays.standouts import stands_alone
 from agents.guards.unfit import is_unfit
 from agents.text import split_sentences
 from model.errors import ModelError
 from model.serving.client import ChatModel
 from prompts import Language, Switches, render
 
-Job = Literal["praise", "question"]
+Job = Literal["reason", "detail"]
 
 _QUOTED = re.compile(r"[\"“「『«`]([^\"”」』»`]*).?|(?<!\w)['‘]((?:[^'’]|['’](?=\w))*).?")
 _NOT_A_REMARK = re.compile(
@@ -44,21 +44,9 @@ _OUT_OF_PLACE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-# An essay's own voice. A remark speaks to her, or of her sentence.
-_HER_VOICE = re.compile(r"\b(?:my|our)\b|\bI\b(?! (?:can|like|love|want to know|wonder)\b)")
-_TO_HER = re.compile(r"(?i)\b(?:you|your|sentence|reader)s?\b|你|这句|读者")
-_CREDITS_A_REASON = re.compile(r"(?i)\b(?:expla|reason|why\b)|原因|理由")
-# What else a small model credits to any sentence, and what hers must hold for that to be true.
-_CREDITS = {
-    r"\b(?:benefit|advantage)": r"\b(?:benefi|advantag|help|good|better|best|improv|sav|easier)",
-    r"\bimportance": r"\b(?:importan|key|must|should|need|have to|essential|matter|best|necess)",
-    r"\bcontrast": r"\b(?:but|although|though|however|while|than|instead|other hand|yet|then)\b",
-}
-_HER_PEOPLE = re.compile(
-    r"(?i)\byour (father|dad|mother|mom|mum|brother|sister|son|daughter|grand\w+|uncle|aunt)\b"
-)
-_FEWEST_PRAISED_WORDS = 7
-_COPIED_WORDS = 9
+_SOMEONE_ELSES = re.compile(r"(?i)\b(?:his|her|their) (\w+)")
+# With more words of its own, a question is putting things into her essay.
+_MOST_NEW_SUBJECTS = 2
 
 
 class Comment(BaseModel):
@@ -79,20 +67,28 @@ class Request(NamedTuple):
     sentence: Sentence
 
     def prompt(self, language: Language) -> str:
-        return render(f"essay/{self.job}", language, sentence=self.sentence.text)
+        foreign = language != self.sentence.language
+        return render(f"essay/{self.job}", language, sentence=self.sentence.text, foreign=foreign)
 
 
-def requests(coaching: Coaching) -> Iterator[Request]:
-    for best in coaching.standouts[:1]:
-        if _is_clear(best.sentence) and len(best.sentence.words) >= _FEWEST_PRAISED_WORDS:
-            yield Request("praise", best.sentence.part(0, len(best.quote)))
-    if coaching.claim and _is_clear(coaching.claim):
-        yield Request("question", coaching.claim)
+def requests(coaching: Coaching) -> list[Request]:
+    """The reason for her thinnest claim, and a detail of something else."""
+    # A small model invents whatever a sentence leaves unclear.
+    thin = list(filter(stands_alone, coaching.thin))
+    best = [each.sentence for each in coaching.standouts if stands_alone(each.sentence)]
+    others = [
+        sentence
+        for sentence in thin + best
+        if not thin or 2 * _shared(sentence, thin[0]) < len(sentence.subjects)
+    ]
+    return [
+        *(Request("reason", sentence) for sentence in thin[:1]),
+        *(Request("detail", sentence) for sentence in others[:1]),
+    ]
 
 
-def _is_clear(sentence: Sentence) -> bool:
-    """A small model answers a question, and invents the rest of a fragment."""
-    return sentence.is_whole and not sentence.asks
+def _shared(one: Sentence, other: Sentence) -> int:
+    return len(one.subjects & other.subjects)
 
 
 async def can_remark(model: ChatModel, essay: Essay, language: Language) -> bool:
@@ -112,50 +108,38 @@ async def write_remarks(
             reply = await model.structured([system, asked], Comment, max_tokens=90)
         except ModelError:
             return None
-        comment = vetted(reply.comment, job, sentence, language)
+        comment = vetted(reply.comment, sentence, language)
         return Remark(job=job, quote=sentence.text, comment=comment) if comment else None
 
     return list(filter(None, await asyncio.gather(*map(write, requests(coaching)))))
 
 
-def vetted(comment: str, job: Job, sentence: Sentence, language: Language) -> str | None:
-    """The comment's first sentence, if it may be shown."""
+def vetted(comment: str, sentence: Sentence, language: Language) -> str | None:
+    """The comment's first sentence, if it is a question that may be shown."""
     first = "".join(split_sentences(" ".join(comment.split()))[:1]).strip()
-    if not is_closed(first) or language_of(first) != language or is_unfit(first):
+    if not first.endswith(("?", "？")) or language_of(first) != language:
         return None
-    if _NOT_A_REMARK.search(first) or first.endswith(("?", "？")) != (job == "question"):
+    if is_unfit(first) or _NOT_A_REMARK.search(first):
         return None
     if any(word.lower() not in sentence.text.lower() for word in _OUT_OF_PLACE.findall(first)):
         return None
     quoted = [(double or single).strip(" ,.，。") for double, single in _QUOTED.findall(first)]
-    figures = re.findall(r"\d+", first)
-    if not all(piece in sentence.text for piece in quoted + figures):
+    if not all(piece in sentence.text for piece in quoted + re.findall(r"\d+", first)):
         return None
-    own_words = _QUOTED.sub(" ", first)
-    if job == "praise" and (_HER_VOICE.search(own_words) or not _TO_HER.search(own_words)):
-        return None
-    said = Sentence(first, 0, 0, sentence.language)
-    if not said.words:
-        return None
-    if job == "praise" and _credits_too_much(first, sentence):
-        return None
-    hers = sentence.text.lower()
-    if any(f"my {person.lower()}" not in hers for person in _HER_PEOPLE.findall(first)):
-        return None
-    if any(slip.kind == "spelling" for slip in find_slips(said)):
-        return None
-    is_specific = any(quoted) or said.subjects & sentence.subjects
-    return first if is_specific and not _runs(said) & _runs(sentence) else None
+    if language != sentence.language:
+        return first if any(quoted) else None
+    question = Sentence(first, 0, 0, language)
+    return first if _keeps_to(sentence, question, any(quoted)) else None
 
 
-def _credits_too_much(praise: str, sentence: Sentence) -> bool:
-    gives_a_reason = finder("reasons", sentence.language).search(sentence.text)
-    return bool(_CREDITS_A_REASON.search(praise) and not gives_a_reason) or any(
-        re.search(credit, praise, re.I) and not re.search(ground, sentence.text, re.I)
-        for credit, ground in _CREDITS.items()
+def _keeps_to(hers: Sentence, question: Sentence, quotes_her: bool) -> bool:
+    kept = _shared(question, hers)
+    new = question.subjects - hers.subjects - stems("asking", hers.language)
+    if kept < (1 if quotes_her else 2) or len(new) > min(kept, _MOST_NEW_SUBJECTS):
+        return False
+    others = _SOMEONE_ELSES.findall(hers.text.lower())
+    return not (
+        set(question.words) <= set(hers.words)
+        or any(f"your {thing}" in question.text.lower() for thing in others)
+        or any(slip.kind == "spelling" for slip in find_slips(question))
     )
-
-
-def _runs(sentence: Sentence) -> set[tuple[str, ...]]:
-    words = sentence.words
-    return {tuple(words[at : at + _COPIED_WORDS]) for at in range(len(words) - _COPIED_WORDS + 1)}

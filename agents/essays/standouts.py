@@ -1,12 +1,14 @@
 """The sentences worth quoting. Code picks them, so each is in the essay word for word."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from agents.essays import lexicon
 from agents.essays.essay import Essay
 from agents.essays.features import is_idiom, particulars, word_fits
 from agents.essays.sentences import Sentence
+from agents.essays.slips import find_slips
 from agents.guards.unfit import is_unfit
 
 QUOTED_WORDS = 45
@@ -46,10 +48,15 @@ def standouts(essay: Essay, count: int = 3) -> list[Standout]:
     return [*best[:1], *others][:count]
 
 
-def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
-    """A sentence with no reason or example of its own; a general claim if there is one."""
-    support = [lexicon.finder(name, essay.language) for name in ("reasons", "examples")]
+def thin_sentences(essay: Essay, besides: Sentence | None) -> list[Sentence]:
+    """Those with no reason or example of their own. Clear, general claims come first."""
     slips = Counter(slip.sentence.start for slip in essay.slips)
+    paragraphs = essay.paragraphs
+    # What opens a paragraph is usually explained by the rest of it, and what opens or closes the
+    # essay by its middle.
+    openers = {lines[0].start for lines in paragraphs}
+    frame = {each.start for each in paragraphs[0] + paragraphs[-1]} if paragraphs[2:] else set()
+    explained = {one.start for one, after in pairwise(essay.sentences) if _is_supported(after)}
     candidates = [
         sentence
         for sentence in _quotable(essay)
@@ -57,24 +64,52 @@ def thinnest_claim(essay: Essay, besides: Sentence | None) -> Sentence | None:
         and 5 <= len(sentence.words) <= 26
         and len(sentence.subjects) >= 2
         and not sentence.asks
-        and not any(finder.search(sentence.text) for finder in support)
+        and not _is_supported(sentence)
     ]
 
     def need(sentence: Sentence) -> float:
-        # What opens a paragraph is usually explained by the rest of it.
-        opens = any(sentence is lines[0] for lines in essay.paragraphs)
-        leans = sentence.words[0] in _LEANING | _POINTING_BACK or sentence.text[0].islower()
+        closes = lexicon.finder("closings", essay.language).search(sentence.text) is not None
         return (
             2 * is_claim(sentence)
-            - opens
-            - leans
+            - sum(sentence.start in each for each in (openers, frame, explained))
+            - _leans(sentence)
+            - closes
             + 2 * sentence.is_whole
             - 3 * _quotes(sentence)
             - slips[sentence.start]
+            - _misfits(sentence)
             - len(particulars(sentence))
         )
 
-    return max(candidates, key=need, default=None)
+    return sorted(candidates, key=need, reverse=True)
+
+
+def stands_alone(sentence: Sentence) -> bool:
+    """It is her own, and makes sense to one who is shown nothing else."""
+    if not sentence.is_whole or _leans(sentence) or _quotes(sentence):
+        return False
+    if sentence.asks or len(sentence.words) >= _GOOD_LENGTH.stop:
+        return False
+    if sentence.language == "zh":
+        return True
+    opens_a_clause = sentence.words[0] in lexicon.listed("subordinators", "en")
+    is_half = opens_a_clause and "," not in sentence.text
+    flaws = len(find_slips(sentence)) + _misfits(sentence)
+    says_enough = len(sentence.subjects) >= (2 if is_claim(sentence) else 3)
+    return says_enough and not is_half and flaws <= 1
+
+
+def _misfits(sentence: Sentence) -> int:
+    """Words so much less likely in their place than anywhere that they are probably wrong."""
+    return sum(fit < -1.5 for fit in word_fits(sentence)) if sentence.language == "en" else 0
+
+
+def _leans(sentence: Sentence) -> bool:
+    return sentence.words[0] in _LEANING | _POINTING_BACK or sentence.text[0].islower()
+
+
+def _is_supported(sentence: Sentence) -> bool:
+    return not {"reasons", "examples"}.isdisjoint(_crafts(sentence))
 
 
 def is_claim(sentence: Sentence) -> bool:
@@ -124,7 +159,7 @@ def _merit(sentence: Sentence) -> float:
     if sentence.language == "en":
         fits = word_fits(sentence)
         merit -= (sentence.words[0] in _LEANING) + sentence.text[0].islower()
-        merit += min(2.0, sum(fits) / (len(fits) + 3)) - 0.5 * sum(fit < -1.5 for fit in fits)
+        merit += min(2.0, sum(fits) / (len(fits) + 3)) - 0.5 * _misfits(sentence)
     return merit
 
 

@@ -1,4 +1,4 @@
-"""Essay examples: a remark on each of the sentences that code picks from an essay."""
+"""Essay examples: a question about each of the sentences that code picks from an essay."""
 
 import json
 from collections.abc import AsyncIterator
@@ -17,8 +17,6 @@ from model.data.rows import ChatRow
 from prompts import Language
 
 _QUOTED_WORDS = 3
-# What a standout sentence may be praised for by name.
-_CRAFTS = ("reasons", "contrasts", "examples", "comparisons")
 
 
 class PupilsEssay(BaseModel):
@@ -42,9 +40,8 @@ async def remarks(row: PupilsEssay, shop: Workshop) -> AsyncIterator[ChatRow]:
         return
     language, coaching = essay.language, coach(essay)
     asked = {request.prompt(language): request for request in requests(coaching)}
-    craft = next((best.craft for best in coaching.standouts), "")
     written = {
-        prompt: await shop.unless_drafted(language, _comment(request, craft, language, shop))
+        prompt: await shop.unless_drafted(language, _comment(request, language, shop))
         for prompt, request in asked.items()
     }
     scribe = await shop.scribe(language, lambda messages: written[messages[-1].text])
@@ -55,13 +52,12 @@ async def remarks(row: PupilsEssay, shop: Workshop) -> AsyncIterator[ChatRow]:
         remark = passed.get(asked[call.messages[-1].text].job)
         shop.keeps(remark, "not a sound remark")
         if remark and await shop.guards_pass(remark.comment, turn):
-            yield call.example(remark.job, _as_json(remark.comment))
+            yield call.example("question", _as_json(remark.comment))
 
 
-def _comment(request: Request, craft: str, language: Language, shop: Workshop) -> str | None:
-    name = craft if request.job == "praise" and craft in _CRAFTS else request.job
-    words = _key_words(request.sentence)
-    return _as_json(shop.wording(f"essay_{name}", language, words=words)) if words else None
+def _comment(request: Request, language: Language, shop: Workshop) -> str | None:
+    name, words = f"essay_{request.job}", _key_words(request.sentence)
+    return _as_json(shop.wording(name, language, words=words)) if words else None
 
 
 def _key_words(sentence: Sentence) -> str:

@@ -2,6 +2,8 @@
 
 import random
 
+import numpy as np
+
 STRONG = """\
 Every school should keep a garden, because a garden teaches lessons that no textbook can. When my \
 class dug up the corner of our playground last spring, most of us had never held a spade.
@@ -88,3 +90,16 @@ def shuffled(text):
     words = text.split()
     random.Random(0).shuffle(words)
     return " ".join(words)
+
+
+def asks_why(request):
+    """A model that keeps to the sentence which it is shown."""
+    sentence = request.prompt.rpartition("Sentence: ")[2].strip(" .\n")
+    return {"comment": f"Why do you say that {sentence.lower()}?"}
+
+
+class ReadsOneWord:
+    """A style that the measures cannot see."""
+
+    def embed(self, texts, max_tokens):
+        return np.array([["because" in text, "because" not in text] for text in texts], np.float32)
