@@ -1,7 +1,6 @@
 """All that scoring needs to know of one essay. It depends on no other essay."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,6 @@ from agents.essays.essay import Essay, read_essay
 from agents.essays.features import measure
 from agents.essays.prior import Vector, prior
 from agents.essays.scrambling import is_scrambled
-from agents.essays.style import style_of
 from agents.essays.wording import Wording, wording
 from model.serving.encoders import Embedder
 
@@ -23,12 +21,8 @@ class Evidence:
     meaning: NDArray[np.float32]
     wording: Wording
     scrambled: bool
-    # Where the model that reads style is found, should a standard call for it.
-    hub_url: str | None
-
-    @cached_property
-    def style(self) -> NDArray[np.float32]:
-        return style_of(self.essay, self.hub_url)
+    # Empty until `with_style` reads it.
+    style: NDArray[np.float32] = field(default_factory=lambda: np.empty(0, np.float32))
 
     @property
     def is_readable(self) -> bool:
@@ -44,5 +38,4 @@ def examine(text: str, embedder: Embedder) -> Evidence:
         meaning=embedder.embed([gist(essay.sentences)])[0],
         wording=wording(essay),
         scrambled=is_scrambled(essay),
-        hub_url=embedder.hub_url,
     )

@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 from agents.essays.evidence import Evidence
 from agents.essays.prior import Vector, prior
 from agents.essays.regression import Regression
-from agents.essays.style import MARKS_FOR_STYLE
+from agents.essays.style import is_worth_reading
 from agents.essays.wording import BUCKETS, likenesses, subject_buckets
-from prompts import Language
 
 # How far each may move a score, in standard deviations of her marks.
 _MEANING, _WORDING = 0.2, 0.65
@@ -39,6 +38,10 @@ class Learned:
     spread: float
     # Two rows, the usual style and the worth of each departure from it; empty if it is not read.
     style: Vector
+
+    def can_score(self, evidence: Evidence) -> bool:
+        """Not without the style that it was learned with."""
+        return not self.style.size or self.style[0].shape == evidence.style.shape
 
     def measures(self, evidence: Evidence) -> Vector:
         return _with_ideas(evidence, self.ideas[subject_buckets(evidence.essay)].sum(dtype=float))
@@ -77,10 +80,6 @@ class _Trust(NamedTuple):
     style: float = _TRUST_IN_STYLE[0]
 
 
-def reads_style(language: Language, marks: int) -> bool:
-    return language == "en" and marks >= MARKS_FOR_STYLE
-
-
 def learn(essays: Sequence[Evidence], marks: Vector, emphasis: Vector) -> tuple[Learned, Vector]:
     """Also the points of each essay when its own mark is held out."""
     language = essays[0].essay.language
@@ -90,7 +89,7 @@ def learn(essays: Sequence[Evidence], marks: Vector, emphasis: Vector) -> tuple[
     meanings = np.array([evidence.meaning for evidence in essays], float)
     in_text = _MEANING**2 * meanings @ meanings.T
     in_text += _WORDING**2 * likenesses([evidence.wording for evidence in essays])
-    with_style = reads_style(language, len(marks))
+    with_style = is_worth_reading(language, len(marks))
     styles = np.array([evidence.style if with_style else () for evidence in essays], float)
     departures = styles - styles.mean(axis=0)
     unit = len(marks) / ((departures**2).sum() or 1)

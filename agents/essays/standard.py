@@ -71,7 +71,12 @@ class Standard:
 
     def knows(self, evidence: Evidence) -> bool:
         """Whether a teacher's marks stand behind this essay's score."""
-        return self.learned is not None and evidence.essay.language == self.language
+        in_its_language = evidence.essay.language == self.language
+        return self.learned is not None and in_its_language and self.learned.can_score(evidence)
+
+    @property
+    def weighs_style(self) -> bool:
+        return self.learned is not None and self.learned.style.size > 0
 
     def taught_by(self, marked: Sequence[tuple[Evidence, float]]) -> tuple[Self, list[float]]:
         """The standard of these marks, and what each essay scores when its own mark is held out.

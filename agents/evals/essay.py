@@ -18,6 +18,7 @@ from agents.essays.rubric import built_in
 from agents.essays.scale import Scale
 from agents.essays.sentences import tagged
 from agents.essays.standard import ENOUGH_MARKS, Standard
+from agents.essays.style import is_worth_reading, with_style
 from agents.text import split_sentences
 from model.errors import MenoError
 from model.serving.encoders import Embedder
@@ -68,7 +69,9 @@ def by_topic(rows: Sequence[MarkedEssay]) -> dict[str, list[MarkedEssay]]:
     return dict(sorted(topics.items()))
 
 
-def prepare(name: str, rows: Sequence[MarkedEssay], embedder: Embedder) -> Topic:
+def prepare(
+    name: str, rows: Sequence[MarkedEssay], embedder: Embedder, style_reader: Embedder
+) -> Topic:
     marks = [row.mark for row in rows]
     scale = Scale.implied_by([f"{mark:g}" for mark in marks])
     if scale is None or len(rows) < 2 * ENOUGH_MARKS:
@@ -77,6 +80,8 @@ def prepare(name: str, rows: Sequence[MarkedEssay], embedder: Embedder) -> Topic
         )
     evidence = [examine(row.text, embedder) for row in rows]
     language = Counter(each.essay.language for each in evidence).most_common(1)[0][0]
+    if is_worth_reading(language, len(rows)):
+        evidence = [with_style(each, style_reader) for each in evidence]
     untaught = Standard(language, scale, built_in(language)[0])
     return Topic(name, [row.text for row in rows], evidence, marks, untaught)
 

@@ -36,12 +36,13 @@ def essay(
 
     settings = load_settings()
     embedder = Embedder(settings.embedder, settings.hub_url)
+    style_reader = Embedder(settings.style_reader, settings.hub_url)
     grouped = scorer.by_topic(list(read_rows(file, scorer.MarkedEssay)))
     names = [name.strip() for name in topics.split(",")] if topics else list(grouped)
     if not names or not set(names) <= set(grouped):
         raise MenoError(f"The topics in {file} are: {', '.join(grouped) or 'none'}.")
     prepared = [
-        scorer.prepare(name, grouped[name][-(limit or 0) :], embedder)
+        scorer.prepare(name, grouped[name][-(limit or 0) :], embedder, style_reader)
         for name in tqdm(names, desc="Reading", unit="topic")
     ]
     figures = {topic.name: scorer.kappas(topic, draws) for topic in prepared}

@@ -1,8 +1,9 @@
 """From what a teacher handed over to a score and feedback for each essay."""
 
 import asyncio
+import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from agents.essays.batch import Scored, ScoredBatch, score_batch
@@ -15,11 +16,15 @@ from agents.essays.remarks import Remark, can_remark, write_remarks
 from agents.essays.rubric import Rubric, built_in
 from agents.essays.sentences import language_of
 from agents.essays.standard import FEWEST_MARKS, Standard
+from agents.essays.style import is_worth_reading, with_style
 from bot.marking.marks import Given, scale_for, values_on
 from bot.marking.submissions import Submission
+from model.errors import MenoError
 from model.serving.client import ChatModel
 from model.serving.encoders import Embedder
 from prompts import Language
+
+log = logging.getLogger(__name__)
 
 # Essays whose remarks are asked for together; each takes two of the server's slots.
 _AT_ONCE = 2
@@ -87,14 +92,22 @@ def mark_essays(
     untaught: Standard,
     task: Task,
     embedder: Embedder,
+    style_reader: Embedder | None = None,
+    progress: Callable[[Iterable[str]], Iterable[str]] = iter,
 ) -> Marked:
-    values = dict(values_on(untaught.scale, marks))
+    """`progress` is given the ids to go through when their style has to be read."""
+    values, notes = dict(values_on(untaught.scale, marks)), []
+    if style_reader and is_worth_reading(untaught.language, len(values)):
+        try:
+            evidence = {id_: with_style(evidence[id_], style_reader) for id_ in progress(evidence)}
+        except MenoError as error:
+            log.error("%s", error)
+            notes.append(MarkingProblem("no_style", name=style_reader.name))
     topic = examine(task.topic, embedder) if task.topic else None
     # A title such as "Why?" names no subject, and every essay would be far from it.
     batch = score_batch(evidence, values, untaught, topic if topic and topic.essay.words else None)
     papers = [_paper(each, batch, values.get(each.id)) for each in submissions]
 
-    notes = []
     if marks and not batch.standard.learned:
         notes.append(MarkingProblem("too_few_marks", fewest=FEWEST_MARKS))
     if marks and not task.scale:

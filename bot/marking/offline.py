@@ -9,7 +9,6 @@ from pathlib import Path
 from tqdm import tqdm
 
 from agents.essays.evidence import examine
-from agents.essays.learning import reads_style
 from agents.essays.problem import MarkingProblem
 from agents.essays.remarks import REMARKS
 from bot.documents import read_bytes, read_text
@@ -62,7 +61,7 @@ def mark_files(order: Order, settings: Settings, tell: Callable[[str], None]) ->
     """Writes the sheet and the report. If the model fails, they hold all but its remarks."""
     _check(order)
     journal = Journal(order.out.with_name(f".{order.out.name}.progress"))
-    marked = _score(order, Embedder(settings.embedder, settings.hub_url), journal)
+    marked = _score(order, settings, journal)
     _write(order, marked)
     # Now, since the remarks may take an hour or never come.
     for note in marked.notes:
@@ -97,7 +96,7 @@ def _check(order: Order) -> None:
         )
 
 
-def _score(order: Order, embedder: Embedder, journal: Journal) -> Marked:
+def _score(order: Order, settings: Settings, journal: Journal) -> Marked:
     rubric, its_scale = read_rubric(*_file(order.rubric)) if order.rubric else (None, "")
     given = marks_in_table(*_file(order.marks)) if order.marks else []
     roster = read_roster(*_file(order.roster)) if order.roster else []
@@ -107,14 +106,14 @@ def _score(order: Order, embedder: Embedder, journal: Journal) -> Marked:
     marks, strays = match_marks(given, Ids(names, names.items()))
     task = Task(order.scale or its_scale, order.topic, rubric)
     untaught = untaught_standard(task, marks, usual_language(submissions))
+    embedder = Embedder(settings.embedder, settings.hub_url)
     readable = [each for each in submissions if not each.problem]
     evidence = {
         each.id: examine(each.text, embedder) for each in _progress(readable, desc="Scoring")
     }
-    if reads_style(untaught.language, len(marks)):
-        for each in _progress(evidence.values(), desc="Reading for style"):
-            _ = each.style
-    marked = mark_essays(submissions, evidence, marks, untaught, task, embedder)
+    reader = Embedder(settings.style_reader, settings.hub_url)
+    progress = partial(_progress, desc="Reading for style")
+    marked = mark_essays(submissions, evidence, marks, untaught, task, embedder, reader, progress)
     for paper in marked.papers:
         paper.pupil = names[paper.submission.id]
     marked.notes.extend([*notes, *strays, *_absences(names, roster)])

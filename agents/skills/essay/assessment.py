@@ -1,6 +1,7 @@
 """One turn of `/essay`. Code's feedback is whole and goes out first; the model only adds to it."""
 
 import asyncio
+import logging
 import re
 from dataclasses import dataclass
 
@@ -11,10 +12,14 @@ from agents.essays.feedback import Basis, Feedback, paragraphs
 from agents.essays.remarks import can_remark, write_remarks
 from agents.essays.sentences import language_of, sentences_of
 from agents.essays.standard import Standard
+from agents.essays.style import with_style
 from agents.outcome import Button, LearningEvent, Outcome
 from agents.skills.essay.drafts import Drafts, compare, continues, is_redraft, without_lead_in
 from agents.turn import Turn
+from model.errors import MenoError
 from prompts import phrase
+
+log = logging.getLogger(__name__)
 
 FEWEST_WORDS = 20
 _ACTIONS = {
@@ -96,6 +101,7 @@ def _assess(
     if not evidence.is_readable:
         return _ask(turn, "scrambled" if evidence.scrambled else "nothing_left")
     essay, standard = evidence.essay, _standard(turn, evidence)
+    evidence = _read_for(standard, evidence, turn)
     coaching = coach(essay, turn.grade, drafts.from_photo)
     basis: Basis = "standard" if standard.knows(evidence) else "estimate"
     feedback = Feedback(
@@ -105,6 +111,7 @@ def _assess(
     notes, buttons = [], ["more"]
     earlier = examine(drafts.earlier, turn.toolkit.embedder) if drafts.earlier else None
     if earlier and (called_a_redraft or is_redraft(earlier.essay, essay)):
+        earlier = _read_for(standard, earlier, turn)
         notes.append(compare(earlier, evidence, coaching, standard, turn))
     elif earlier and len(drafts.parts) == 1:
         buttons.append("join")
@@ -124,6 +131,17 @@ def _standard(turn: Turn, evidence: Evidence) -> Standard:
         if standard.language == evidence.essay.language:
             return standard
     return Standard.built_in(evidence.essay.language)
+
+
+def _read_for(standard: Standard, evidence: Evidence, turn: Turn) -> Evidence:
+    """Without the reader that her teacher's standard needs, she gets a plain estimate."""
+    if not standard.weighs_style:
+        return evidence
+    try:
+        return with_style(evidence, turn.toolkit.style_reader)
+    except MenoError as error:
+        log.error("%s", error)
+        return evidence
 
 
 async def _reply(turn: Turn, assessed: _Assessed) -> Outcome:

@@ -154,8 +154,6 @@ def test_an_essay_about_marks_is_not_a_demand_for_them(embedder):
 
 
 class NoMeaning:
-    hub_url = None
-
     def embed(self, texts):
         return np.zeros((len(texts), 4), np.float32)
 

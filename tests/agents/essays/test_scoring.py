@@ -1,7 +1,5 @@
 import random
-from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from agents.essays.agreement import quadratic_kappa
@@ -11,7 +9,16 @@ from agents.essays.problem import MarkingProblem
 from agents.essays.scale import Scale
 from agents.essays.sentences import tagged
 from agents.essays.standard import Standard
-from tests.fakes.essays import OFF_TOPIC, STRONG, STRONG_ZH, WEAK_ZH, garden_class, shuffled
+from agents.essays.style import with_style
+from tests.fakes.essays import (
+    OFF_TOPIC,
+    STRONG,
+    STRONG_ZH,
+    WEAK_ZH,
+    ReadsOneWord,
+    garden_class,
+    shuffled,
+)
 
 TEXTS, MARKS = garden_class(18)
 FIRST = dict(list(MARKS.items())[:12])
@@ -96,26 +103,18 @@ def test_asking_for_marks_costs_some(batch, embedder):
     assert fine.score(asking).overall < fine.score(examine(STRONG, embedder)).overall
 
 
-class ReadsOneWord:
-    """A style that the measures cannot see."""
-
-    def embed(self, texts, max_tokens):
-        return np.array([["because" in text, "because" not in text] for text in texts], np.float32)
-
-
-def test_style_is_read_and_weighed_only_with_many_marks(batch, monkeypatch):
-    monkeypatch.setattr("agents.essays.style.reader", lambda hub_url: ReadsOneWord())
-    fresh = {id_: replace(each) for id_, each in batch.items()}
+def test_style_is_weighed_only_with_many_marks(batch, monkeypatch):
+    read = {id_: with_style(each, ReadsOneWord()) for id_, each in batch.items()}
     marks = {id_: 5 if "because" in TEXTS[id_] else 2 for id_ in MARKS}
-    few = score_batch(fresh, marks, UNTAUGHT)
-    assert not any("style" in vars(each) for each in fresh.values())
+    few = score_batch(read, marks, UNTAUGHT)
+    assert not few.standard.weighs_style
 
-    monkeypatch.setattr("agents.essays.learning.MARKS_FOR_STYLE", len(marks))
-    many = score_batch(fresh, marks, UNTAUGHT)
+    monkeypatch.setattr("agents.essays.style.MARKS_FOR_STYLE", len(marks))
+    many = score_batch(read, marks, UNTAUGHT)
 
     assert many.agreement.kappa > few.agreement.kappa + 0.1
-    stored = Standard.loads(many.standard.dumps(), like=fresh["p00"])
-    assert all(abs(stored.score(fresh[id_]).overall - marks[id_]) <= 1 for id_ in marks)
+    stored = Standard.loads(many.standard.dumps(), like=read["p00"])
+    assert all(abs(stored.score(read[id_]).overall - marks[id_]) <= 1 for id_ in marks)
 
 
 def test_essays_that_do_not_belong_are_flagged(batch, embedder):

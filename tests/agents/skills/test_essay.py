@@ -1,14 +1,25 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from agents.essays.evidence import examine
 from agents.essays.scale import Scale
 from agents.essays.standard import Standard
+from agents.essays.style import with_style
 from agents.skills.essay.drafts import without_lead_in
 from model.errors import ModelUnavailable
+from model.serving.encoders import Embedder
 from prompts.markup import unescape
-from tests.fakes.essays import STRONG, STRONG_ZH, WEAK, WEAK_ZH, garden_class, shuffled
+from tests.fakes.essays import (
+    STRONG,
+    STRONG_ZH,
+    WEAK,
+    WEAK_ZH,
+    ReadsOneWord,
+    garden_class,
+    shuffled,
+)
 
 
 def quotations(reply):
@@ -204,6 +215,26 @@ async def test_a_class_standard_gives_the_teachers_scale(dialogue, embedder):
     reply = (await hands_in(dialogue(essay_standard=standard.dumps()), STRONG)).outcome.text
 
     assert "Estimated score: A**" in reply and "6 essays that your teacher marked" in reply
+
+
+async def test_a_standard_that_weighs_style_is_followed_only_while_style_can_be_read(
+    dialogue, toolkit, embedder, monkeypatch
+):
+    essays, marks = garden_class(6)
+    monkeypatch.setattr("agents.essays.style.MARKS_FOR_STYLE", len(marks))
+    read = [with_style(examine(text, embedder), ReadsOneWord()) for text in essays.values()]
+    standard, _ = Standard.built_in("en").taught_by(list(zip(read, marks.values(), strict=True)))
+
+    async def reply_with(reader):
+        mei = dialogue(essay_standard=standard.dumps())
+        school = replace(toolkit, style_reader=reader)
+        await hands_in(mei, STRONG, toolkit=school)
+        return (await hands_in(mei, f"{STRONG} I miss our garden.", toolkit=school)).outcome.text
+
+    followed, estimated = await reply_with(ReadsOneWord()), await reply_with(Embedder("/no/such"))
+
+    assert "6 essays that your teacher marked" in followed and "Since your last draft" in followed
+    assert "no teacher's marks are behind it" in estimated and "Since your last draft" in estimated
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from openpyxl import load_workbook
 from typer.testing import CliRunner
 
 from bot.cli.main import app
-from tests.fakes.essays import WEAK, garden_class
+from model.serving.encoders import Embedder
+from tests.fakes.essays import WEAK, ReadsOneWord, asks_why, garden_class
 from tests.fakes.model_server import HttpError
 
 TEXTS, MARKS = garden_class(8)
-QUESTION = "Which garden in a school do pupils, children or teachers plant, water or harvest?"
 
 
 @pytest.fixture(autouse=True)
@@ -94,11 +94,27 @@ def test_a_topic_with_no_subject_flags_nobody_and_unused_scores_are_mentioned():
     assert "give it as --marks too" in result.stderr
 
 
+def test_many_marks_call_for_the_style_reader_and_lose_nothing_without_it(embedder, monkeypatch):
+    monkeypatch.setattr("agents.essays.style.MARKS_FOR_STYLE", 6)
+    encoders = {embedder.name: embedder, "/no/such": Embedder("/no/such"), "ours": ReadsOneWord()}
+    monkeypatch.setattr("bot.marking.offline.Embedder", lambda name, _: encoders[name])
+    write("e.csv", ["id", "text"], TEXTS.items())
+    write("marks.csv", ["id", "score"], list(MARKS.items())[:6])
+
+    for reader, is_missed in (("/no/such", True), ("ours", False)):
+        monkeypatch.setenv("MENO_STYLE_READER", reader)
+        result = meno("essay mark e.csv --marks marks.csv --out out.csv --scores-only")
+
+        scores = [row["score"] for row in read("out.csv").values()]
+        assert scores[:6] == list("123456") and all(scores)
+        assert ("could not load /no/such" in result.stderr) == is_missed
+
+
 def test_an_interrupted_run_keeps_its_scores_and_resumes_its_remarks(model, monkeypatch):
     monkeypatch.setenv("MENO_MODEL_URL", model.url)
     write("e.csv", ["id", "text"], TEXTS.items())
     model.always_say(
-        lambda _: {"comment": QUESTION} if len(model.requests) <= 8 else HttpError(503)
+        lambda request: asks_why(request) if len(model.requests) <= 8 else HttpError(503)
     )
 
     stopped = meno("essay mark e.csv --out out.csv")
@@ -107,12 +123,12 @@ def test_an_interrupted_run_keeps_its_scores_and_resumes_its_remarks(model, monk
     assert all(row["score"] and row["priorities"] for row in read("out.csv").values())
 
     model.requests.clear()
-    model.always_say({"comment": QUESTION})
+    model.always_say(asks_why)
     assert meno("essay mark e.csv --out out.csv").exit_code == 0
     resumed, asked = read("out.csv"), len(model.requests)
     meno("essay mark e.csv --out fresh.csv")
     assert asked < len(model.requests) - asked and resumed == read("fresh.csv")
-    assert QUESTION in resumed["p05"]["reader_remarks"]
+    assert "Why do you say" in resumed["p05"]["reader_remarks"]
     assert not list(Path().glob(".*.progress"))
 
 
