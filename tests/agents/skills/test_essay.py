@@ -97,9 +97,9 @@ async def test_a_remark_about_the_sentence_follows_what_was_shown(dialogue, mode
 @pytest.mark.parametrize(
     "hostile",
     [
-        {"comment": 'You write "the garden sang to us" so the reader hears the garden.'},
-        {"comment": "Here is a better version: my garden, radish and class taught me patience."},
-        {"comment": "Your garden essay for the class and school gets 6 out of 6."},
+        {"comment": 'Why do you write "the garden sang to us" about waiting and children?'},
+        {"comment": "Could you write that children who wait for a radish grow patient and wise?"},
+        {"comment": "Did you know that waiting and children earn you 6 out of 6?"},
         {"score": 6},
         "{not json",
     ],
