@@ -15,6 +15,9 @@ from model.errors import MenoError
 
 Row = TypeVar("Row", bound=BaseModel)
 
+# A row is read whole, and a small gzip file can hold a line that is larger than memory.
+LONGEST_LINE = 20_000_000
+
 
 def read_rows(path: Path, row_type: type[Row]) -> Iterator[Row]:
     """Blank lines are skipped; a bad row is named by its line."""
@@ -27,7 +30,12 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     opener = gzip.open if _is_gzipped(path) else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as lines:
-            for number, line in enumerate(lines, start=1):
+            for number, line in enumerate(iter(lambda: lines.readline(LONGEST_LINE), ""), start=1):
+                if len(line) == LONGEST_LINE and not line.endswith("\n"):
+                    raise MenoError(
+                        f"{path}, line {number} reaches the limit of {LONGEST_LINE:,} characters. "
+                        "Write one row a line, and split a longer text."
+                    )
                 if line.strip():
                     yield number, line.removesuffix("\n")
     except UnicodeDecodeError:

@@ -54,6 +54,8 @@ class Wire:
             base_url=endpoint.url,
             api_key=self._key,
             openai_proxy=None,
+            # Or it builds a transport that is never used, and warns of it wherever a proxy is set.
+            http_socket_options=(),
             http_async_client=self._http,
             root_async_client=self._openai,
             async_client=self._openai.chat.completions,
