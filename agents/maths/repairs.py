@@ -130,11 +130,14 @@ class _Working:
 
     def _confused_with(self, leaf: Fraction | str, within: str) -> Iterator[Tree]:
         """What she left out, the same amount before or after a step, or a count that is one out."""
+        step = self.steps[within]
         yield from self.unused
         if leaf in self.steps:
             yield from _leaves(self.steps[str(leaf)].tree)
-        earlier = list(self.steps)[: list(self.steps).index(within)]
-        yield from (name for name in earlier if leaf in _leaves(self.steps[name].tree))
+        # A share may be taken of the whole when it should be of what is left.
+        if any(isinstance(part, Fraction) and 0 < part < 1 for part in _leaves(step.tree)):
+            earlier = list(self.steps)[: list(self.steps).index(within)]
+            yield from (name for name in earlier if leaf in _leaves(self.steps[name].tree))
         if isinstance(leaf, Fraction) and leaf not in _quantities(self.problem):
             yield from (leaf + 1, leaf - 1, *_quantities(self.problem))
 
