@@ -23,7 +23,7 @@ class Engine:
         with tempfile.TemporaryFile() as log:
             _send_output_to(log.fileno())
             try:
-                self._server = _start(name, model, adapter, key, slots)
+                self._server = start(parameters(name, model, adapter, key, slots))
             except RuntimeError:
                 log.seek(0)
                 raise _load_failure(log.read().decode(errors="replace"), model) from None
@@ -46,7 +46,7 @@ class Engine:
             return json.load(response)
 
 
-def _start(name: str, model: Path, adapter: Path | None, key: str, slots: int) -> Any:
+def parameters(name: str, model: Path, adapter: Path | None, key: str, slots: int) -> Any:
     # OpenMP's threads spin for milliseconds by default, which starves them all on a busy machine.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     import xllamacpp
@@ -65,6 +65,12 @@ def _start(name: str, model: Path, adapter: Path | None, key: str, slots: int) -
     params.cache_idle_slots, params.cache_ram_mib = False, 1024
     for cpu in (params.cpuparams, params.cpuparams_batch):
         cpu.n_threads, cpu.poll = usable_cores(), 0
+    return params
+
+
+def start(params: Any) -> Any:
+    import xllamacpp
+
     return xllamacpp.Server(params)
 
 
