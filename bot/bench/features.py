@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.bench.inputs import COURSE, ESSAYS, PUPILS, QUERIES, ROWS, Inputs, run_of, written
+from bot.bench.inputs import COURSE, ESSAYS, PUPILS, ROWS, Inputs, run_of, written
 from prompts import Switches
 
 CHATS = ("terminal", "api", "telegram", "slack", "wechat")
@@ -111,9 +111,7 @@ FEATURES: dict[str, Feature | Job] = {
     "library-add": Job("library add INPUT --class Other", lambda inputs: inputs.library, ".md"),
     "library-search": Job(
         "library search --queries INPUT --json",
-        lambda inputs: [
-            question for question, _ in run_of(inputs.answered, 0, QUERIES * inputs.scale)
-        ],
+        Inputs.queries,
         ".txt",
         GENERAL,
     ),

@@ -88,6 +88,10 @@ class Inputs:
     def worry(self, variant: int) -> str:
         return " ".join(run_of(written("worries"), variant, self.scale))
 
+    def queries(self) -> list[str]:
+        own = [row.question for row in self.source.rows]
+        return [*own, *written("unsourced"), *dict(self.corrections())][: QUERIES * self.scale]
+
     def set_problems(self) -> list[str]:
         count = (UNLOCKED + LOCKED) * self.scale
         wordings = run_of(written("set_problems"), 0, count)
