@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from agents.outcome import Source
@@ -86,13 +87,19 @@ class Known:
 
     @classmethod
     def from_texts(cls, texts: Iterable[str]) -> Self:
-        return cls(frozenset(_key(found) for text in texts for found in _REFERENCE.finditer(text)))
+        return cls(frozenset(key for text in texts for key in _references_in(text)))
 
     def invented_in(self, markup: str) -> bool:
         return any(
             _key(found) not in self.references and not (self.any_page and found["page"])
             for found in _REFERENCE.finditer(unescape(markup))
         )
+
+
+# Every set problem is looked through again for each draft of a reply.
+@lru_cache(maxsize=512)
+def _references_in(text: str) -> tuple[str, ...]:
+    return tuple(map(_key, _REFERENCE.finditer(text)))
 
 
 def drop_invented(text: str, turn: Turn, sources: Sequence[Source] = ()) -> str:
