@@ -3,9 +3,8 @@
 python -m benchmarks.tuning pupils MODEL [SETTING...]
 python -m benchmarks.tuning weights MODEL
 
-`pupils` replays the calls of real turns, of eight pupils: one at a time, then all at once. `weights` takes a
-safetensors checkpoint. Each server is a new process, and its CPU time is reported as well as the
-clock's.
+`pupils` replays the calls that Meno makes for eight pupils: one at a time, then all at once.
+`weights` takes a safetensors checkpoint. Each server is a new process, with an empty cache.
 """
 
 import asyncio

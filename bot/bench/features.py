@@ -124,7 +124,7 @@ FEATURES: dict[str, Feature | Job] = {
     ),
     "quiz-make": Job(
         "quiz make INPUT --count 1 --seed 0 --out quiz.jsonl",
-        lambda inputs: inputs.library[: inputs.scale],
+        lambda inputs: inputs.library[: 3 * inputs.scale],
         ".md",
         Switches(quiz=True),
         reply_tokens=100,

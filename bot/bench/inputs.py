@@ -26,7 +26,8 @@ PASSAGES, LOCKED, UNLOCKED, CORRECTIONS, QUIZ_QUESTIONS, PUPILS = 10, 20, 10, 10
 QUERIES, ESSAYS, ROWS = 2, 6, 30
 # One for rehearsal, and one for each interface, so that no turn finds its work in a cache.
 VARIANTS = 6
-_PARAGRAPH_CHARACTERS = 1000
+# Twenty of them must fit in a message.
+_PARAGRAPH_CHARACTERS = 950
 
 
 class Problem(BaseModel):
@@ -76,10 +77,10 @@ class Inputs:
         return [" ".join(chance.sample(pool, sentences)) for _ in range(count)]
 
     def essay(self, variant: int) -> str:
-        return self._prose([*written("essays"), *self.library], variant)
+        return self._prose([*written("essays"), *self.library], variant, 1)
 
     def article(self, variant: int) -> str:
-        return self._prose(self.library, variant)
+        return self._prose(self.library, variant, 2)
 
     def working(self, variant: int) -> str:
         steps = [f"I also tried {number} + 7 = {number + 7}." for number in range(1, self.scale)]
@@ -119,6 +120,6 @@ class Inputs:
             for count in range(211, 211 + QUIZ_QUESTIONS * self.scale)
         ]
 
-    def _prose(self, paragraphs: Sequence[str], variant: int) -> str:
-        chosen = run_of(paragraphs, variant, self.scale)
+    def _prose(self, paragraphs: Sequence[str], variant: int, usual: int) -> str:
+        chosen = run_of(paragraphs, variant, usual * self.scale)
         return "\n\n".join(each[:_PARAGRAPH_CHARACTERS] for each in chosen)
