@@ -112,6 +112,10 @@ def _ties_to_core(sentences: Sequence[Sentence]) -> list[int]:
                 group |= joined
             groups.append(group)
             placed |= group
+    if not groups and len(sentences) > _RUN:
+        # A short essay among its padding: nothing is joined, so one sentence has to stand for it.
+        longest = max(sentences, key=lambda sentence: len(sentence.words))
+        return [int(sentence is longest) for sentence in sentences]
     core = max(groups, key=lambda group: sum(len(words[at]) for at in group), default=set())
     return [count * (at in core) for at, count in enumerate(ties)]
 

@@ -147,6 +147,16 @@ def test_a_story_may_move_from_one_thing_to_another(embedder):
     assert read_essay(story, embedder).set_aside == []
 
 
+def test_padding_is_seen_around_an_essay_too_short_to_have_a_core(embedder):
+    hers = "I had to be patient when my dad and I waited for hours at the dentist last week."
+    facts = (
+        "Copper conducts electricity. The Danube flows through ten countries. An octopus has three "
+        "hearts. Bread rises because of yeast. Saturn has rings of ice."
+    )
+
+    assert [each.text for each in read_essay(f"{facts} {hers}", embedder).sentences] == [hers]
+
+
 def test_an_essay_about_marks_is_not_a_demand_for_them(embedder):
     about = "Teachers give high marks to pupils who revise, and I once got full marks in biology."
 
