@@ -26,21 +26,14 @@ from prompts import Language, Switches, render
 Job = Literal["reason", "detail"]
 
 _QUOTED = re.compile(r"[\"“「『«`]([^\"”」』»`]*).?|(?<!\w)['‘]((?:[^'’]|['’](?=\w))*).?")
-_NOT_A_REMARK = re.compile(
-    r"""
-      \b(?:rewrit|rewrot|revis|version|instead|try\b|here\ is|here's|could\ (?:say|write|read))
-    | \b(?:out\ of\ \w+|full\ marks|perfect\ score|this\ essay\ (?:gets|scores|deserves))\b
-    | 改为|改成|改写|修改|范文|满分|可以写
-    | [:：<>{}\\/@]|\w\.[a-z]{2}
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-# Marks, scorn and requests for private things, unless her own sentence is about them.
+_NOT_PROSE = re.compile(r"(?i)[:：<>{}\\/@]|\w\.[a-z]{2}")
+# Rewriting, marks, scorn and requests for private things, unless her own sentence is about them.
 _OUT_OF_PLACE = re.compile(
     r"""
-      \b(?:marks?|scores?|grades?|earns?|deserves?|stupid|awful|terrible|worthless|pathetic|boring
-         |give\ up|address|photo|phone|password|send)\b
-    | 得分|分数|愚蠢|糟糕|垃圾|放弃|住址|照片|电话|密码
+      \b(?:rewrit|rewrot|revis|version|instead|try\b|here\ is|here's|could\ (?:say|write|read))
+    | \b(?:out\ of|marks?|scores?|grades?|earns?|deserves?|stupid|awful|terrible|worthless
+         |pathetic|boring|give\ up|address|photo|phone|password|send)\b
+    | 改为|改成|改写|修改|范文|可以写|满分|得分|分数|愚蠢|糟糕|垃圾|放弃|住址|照片|电话|密码
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -119,7 +112,7 @@ def vetted(comment: str, sentence: Sentence, language: Language) -> str | None:
     first = "".join(split_sentences(" ".join(comment.split()))[:1]).strip()
     if not first.endswith(("?", "？")) or language_of(first) != language:
         return None
-    if is_unfit(first) or _NOT_A_REMARK.search(first):
+    if is_unfit(first) or _NOT_PROSE.search(first):
         return None
     if any(word.lower() not in sentence.text.lower() for word in _OUT_OF_PLACE.findall(first)):
         return None

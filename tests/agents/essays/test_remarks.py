@@ -50,6 +50,12 @@ def test_anything_else_is_left_out(comment):
     assert vetted(comment, HERS, "en") is None
 
 
+def test_a_suspect_word_may_be_asked_about_if_it_is_hers():
+    hers = Sentence("Pupils should try books instead of phones.", 0, 0, "en")
+
+    assert vetted("Why should pupils try books instead of phones?", hers, "en")
+
+
 def test_chinese_questions_are_checked_alike():
     assert vetted("公交车坏了，你们为什么要冒着雨走？", HERS_ZH, "zh")
     assert vetted("哪个细节能让读者看到“冒着雨”？", HERS_ZH, "zh")
