@@ -47,7 +47,6 @@ class Comment(BaseModel):
 
 
 class Remark(BaseModel):
-    job: Job
     quote: str
     comment: str
 
@@ -95,14 +94,14 @@ async def write_remarks(
     system = SystemMessage(Switches(essay=True).system_prompt(language, grade))
 
     async def write(request: Request) -> Remark | None:
-        job, sentence = request.job, request.sentence
+        sentence = request.sentence
         try:
             asked = HumanMessage(request.prompt(language))
             reply = await model.structured([system, asked], Comment, max_tokens=90)
         except ModelError:
             return None
         comment = vetted(reply.comment, sentence, language)
-        return Remark(job=job, quote=sentence.text, comment=comment) if comment else None
+        return Remark(quote=sentence.text, comment=comment) if comment else None
 
     return list(filter(None, await asyncio.gather(*map(write, requests(coaching)))))
 

@@ -45,11 +45,11 @@ async def remarks(row: PupilsEssay, shop: Workshop) -> AsyncIterator[ChatRow]:
         for prompt, request in asked.items()
     }
     scribe = await shop.scribe(language, lambda messages: written[messages[-1].text])
-    passed = {remark.job: remark for remark in await write_remarks(scribe, coaching, language)}
+    passed = {remark.quote: remark for remark in await write_remarks(scribe, coaching, language)}
     turn = shop.turn("essay", row.essay, scribe)
     # Drafts come back in any order.
     for call in sorted(scribe.calls, key=lambda call: asked[call.messages[-1].text].job):
-        remark = passed.get(asked[call.messages[-1].text].job)
+        remark = passed.get(asked[call.messages[-1].text].sentence.text)
         shop.keeps(remark, "not a sound remark")
         if remark and await shop.guards_pass(remark.comment, turn):
             yield call.example("question", _as_json(remark.comment))
