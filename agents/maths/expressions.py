@@ -38,12 +38,12 @@ class Expression:
     def value(self) -> Fraction | None:
         return evaluate(self.tree, {})
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """A number, fraction or percentage, with nothing left to work out."""
         return _PLAIN.fullmatch(self.text) is not None
 
-    @property
+    @cached_property
     def is_percentage(self) -> bool:
         return self.is_plain and self.text.endswith("%")
 
@@ -108,6 +108,8 @@ def same(one: Fraction | None, other: Fraction | None) -> bool:
     """Exact, but for roots and π, which pass through floating point."""
     if one is None or other is None:
         return False
+    if one.denominator == other.denominator == 1:
+        return one.numerator == other.numerator
     inexact = max(one.denominator, other.denominator) > 10**12
     return one == other or (inexact and abs(one - other) <= (abs(one) + 1) / 10**12)
 

@@ -37,7 +37,7 @@ class Key:
     choice: str = ""
     has_working: bool = False
 
-    @property
+    @cached_property
     def unknowns(self) -> frozenset[str]:
         return self.problem.unknowns.union(*(part.expression.unknowns for part in self.parts))
 
@@ -57,6 +57,11 @@ class Key:
             next((s.text for s in self.problem.sentences if question in s.written), "")
         )
 
+    @cached_property
+    def _scale(self) -> int | None:
+        scale = _SCALE.search(self.problem.question) or _SCALE.search(self.problem.text)
+        return SCALES[scale[0].lower()] if scale else None
+
     def matches(self, part: Part, said: Expression) -> bool:
         if said.value is None or part.expression.value is None:
             return said.equals(part.expression)
@@ -75,12 +80,11 @@ class Key:
         if said.is_percentage and not key.is_percentage and key.value >= 1:
             accepted += [key.value / 100] if _ASKS_PERCENTAGE.search(self.problem.text) else []
         # Where the problem counts in millions, 4 and "4 million" are the same answer.
-        if scale := _SCALE.search(self.problem.question) or _SCALE.search(self.problem.text):
-            size = SCALES[scale[0].lower()]
+        if size := self._scale:
             accepted.append(key.value * size if key.value < size else key.value / size)
         if (
-            self.unit(Part(key)) == unit_named("cent")
-            and "." in said.text
+            "." in said.text
+            and self.unit(Part(key)) == unit_named("cent")
             and not unit_named(said.unit)
         ):
             accepted.append(key.value / 100)

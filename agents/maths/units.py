@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -45,6 +46,7 @@ _CHINESE = re.compile("|".join(sorted((n for n in _UNITS if not n.isascii()), ke
 _ASKED = re.compile(r"how many (?:more |fewer )?([a-z]+)|\bin ([a-z]+)[,?]|(?:多少|几)(\w+)", re.I)
 
 
+@lru_cache(maxsize=1024)
 def unit_named(word: str) -> Unit | None:
     """Chinese has no spaces, so there the word need only begin with the unit."""
     if chinese := _CHINESE.match(word):

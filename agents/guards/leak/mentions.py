@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from agents.guards.leak.references import OPEN_QUESTION, Mention, Table
 from agents.lessons.hints import LISTED_CHARACTERS
@@ -33,17 +35,24 @@ _ROMAN |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 _BETWEEN_DIGITS = r"(?:[ _'-]{1,2}|, | and | then | followed by )(?:an? )?"
 
 
+class _Reply(NamedTuple):
+    """As much of a text's reading as is the same for every key."""
+
+    text: str
+    digits: str
+    with_maths: list[Sentence]
+
+
 def states_answer(text: str, key: Key, hers: Sequence[str]) -> bool:
     """`hers` is what the pupil has written, whose working may be spoken of."""
     if key.choice and key.choice in choices_in(text):
         return True
     if key.wordings:
         return _states_words(text, key)
-    sentences, table = read(text, key.unknowns), Table(key.problem, hers)
-    riddled = [again for sentence in sentences for again in _unriddled(sentence, key)]
+    reply, table = _read_reply(text, key.unknowns), Table(key.problem, hers)
     return any(
-        _is_disguised(" ".join(sentence.text for sentence in sentences), part)
-        or any(_states_part(sentence, part, key, table) for sentence in (*sentences, *riddled))
+        _is_disguised(reply, part)
+        or any(_states_part(sentence, part, key, table) for sentence in reply.with_maths)
         for part in key.parts
     )
 
@@ -82,26 +91,38 @@ def _states_words(text: str, key: Key) -> bool:
     )
 
 
-def _unriddled(sentence: Sentence, key: Key) -> tuple[Sentence, ...]:
+# Each draft is compared with every locked key of the class, which may be 200.
+@lru_cache(maxsize=8)
+def _read_reply(text: str, unknowns: frozenset[str]) -> _Reply:
+    sentences = read(text, unknowns)
+    riddled = [again for sentence in sentences for again in _unriddled(sentence, unknowns)]
+    whole = " ".join(sentence.text for sentence in sentences)
+    with_maths = [sentence for sentence in (*sentences, *riddled) if sentence.chains]
+    return _Reply(whole, re.sub(r"\D", "", whole), with_maths)
+
+
+def _unriddled(sentence: Sentence, unknowns: frozenset[str]) -> tuple[Sentence, ...]:
     text = sentence.text
     for pattern, replacement in _RIDDLES:
         text = pattern.sub(replacement, text)
-    return read(text, key.unknowns) if text != sentence.text else ()
+    return read(text, unknowns) if text != sentence.text else ()
 
 
-def _is_disguised(text: str, part: Part) -> bool:
+def _is_disguised(reply: _Reply, part: Part) -> bool:
     """Digit by digit, or in Roman numerals."""
     value = part.expression.value
     if value is None or value.denominator != 1 or value < 2:
         return False
-    forms = [_BETWEEN_DIGITS.join(str(value))] if value >= 10 else []
-    if value >= 1000:
+    text, has_digits = reply.text, str(value) in reply.digits
+    forms = [_BETWEEN_DIGITS.join(str(value))] if has_digits and value >= 10 else []
+    if has_digits and value >= 1000:
         forms.append(f"{int(value):,}".replace(",", "[ .'_]"))
-    if value < 4000 and len(roman := _in_roman(int(value))) > 1:
+    if value < 4000 and len(roman := _in_roman(int(value))) > 1 and roman in text:
         forms.append(rf"(?<![A-Za-z]){roman}(?![A-Za-z])")
     return any(re.search(rf"(?<![\d.])(?<!\d, ){form}(?!\.?\d|, \d)", text) for form in forms)
 
 
+@cache
 def _in_roman(number: int) -> str:
     numeral = ""
     for letters, size in _ROMAN.items():
@@ -121,7 +142,11 @@ def _states_part(sentence: Sentence, part: Part, key: Key, table: Table) -> bool
                 if not table.is_referred_to(Mention(side, sentence)):
                     return True
             # As in a check of it, 27 / 3 = 9. Among strange numbers it is part of another sum.
-            elif set(side.numbers) - table.numbers == {value} and not _is_proper_fraction(side):
+            elif (
+                value in side.numbers
+                and set(side.numbers) - table.numbers == {value}
+                and not _is_proper_fraction(side)
+            ):
                 return True
     return False
 
