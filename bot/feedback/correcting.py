@@ -9,15 +9,15 @@ from sqlalchemy import Connection
 from agents.corrections import LONGEST_QUESTION, is_exercise
 from agents.lessons.state import Lesson
 from agents.outcome import Blank, Button
-from agents.skills.qa.citing import own_words
 from agents.skills.qa.question import follows_up
 from agents.turn import Correction
 from bot.feedback import corrections, keys, queue
 from bot.feedback.exchanges import exchange_meant, own_conversation
 from bot.feedback.labels import labelled
-from bot.feedback.misled import Misled, misled_about
+from bot.feedback.misled import Misled, misled_about, tutors_words
 from bot.feedback.pairs import prefer
 from bot.messages import Outgoing
+from bot.school.assignments import with_reach
 from bot.school.command import Answer, Command, Request, Role, after, tell
 from bot.school.people import SchoolClass
 
@@ -57,17 +57,18 @@ async def _correct(request: Request) -> Answer:
 
 def _read_wish(tx: Connection, request: Request) -> _Wish:
     wish = _as_typed(tx, request)
-    if not wish.question or not any(map(str.isalnum, wish.answer)):
+    has_answer = any(map(str.isalnum, wish.answer))
+    if wish.query and not has_answer:
+        raise request.refusal("corrections.what_answer", query=wish.query)
+    if not (wish.question and has_answer):
         raise request.refusal("corrections.usage")
     if len(wish.question) > LONGEST_QUESTION or len(wish.answer) > LONGEST_ANSWER:
         raise request.refusal("corrections.too_long", limit=LONGEST_ANSWER)
-    if keyed := keys.find(tx, request, wish.school_class, wish.question):
+    if keyed := wish.keyed or keys.find(tx, request, wish.school_class, wish.question):
         if not request.message.private:
             raise request.refusal("corrections.key_in_private")
         return replace(wish, keyed=keyed, answer=keyed.key_in(request, wish.answer))
     correction = Correction("", wish.question, wish.answer)
-    if is_exercise(correction):
-        return wish
     misled = misled_about(tx, correction, wish.school_class, request.services.toolkit)
     return replace(wish, misled=tuple(misled))
 
@@ -85,7 +86,8 @@ def _as_typed(tx: Connection, request: Request) -> _Wish:
         return _Wish(school_class, question or query.question, answer, replied, query)
     school_class, text = request.taught_class(request.words)
     if problem := keys.problem_named(tx, school_class, text):
-        return _Wish(school_class, problem[0], _parts(problem[1])[1])
+        keyed, text = problem
+        return _Wish(school_class, keyed.question, _parts(text)[1], keyed=keyed)
     question, answer = _parts(text)
     if text.startswith("#") and not question:
         raise request.refusal("corrections.no_such_problem")
@@ -124,13 +126,15 @@ def _add(tx: Connection, request: Request, wish: _Wish) -> list[Outgoing]:
     if len(corrections.corrections_for(tx, [class_id])) >= corrections.MOST_IN_A_CLASS:
         raise request.refusal("corrections.too_many", limit=corrections.MOST_IN_A_CLASS)
     made = corrections.add(tx, class_id=class_id, question=wish.question, answer=wish.answer)
-    replies: dict[str, int | None] = {own_words(e.replied): e.pupil.id for e in wish.misled[:3]}
-    replies.setdefault(own_words(wish.replied), query.pupil.id if query else None)
+    replies: dict[str, int | None] = {e.replied: e.person.id for e in wish.misled[:3]}
+    replies.setdefault(tutors_words(wish.replied), query.pupil.id if query else None)
     for rejected, pupil_id in replies.items():
         if rejected:
             pair = {"chosen": wish.answer, "rejected": rejected}
             prefer(tx, class_id, "qa", wish.question, **pair, pupil_id=pupil_id, correction=made.id)
-    told = {each.pupil.id: each.pupil for each in wish.misled}
+    # An exercise's answer is for her to find.
+    to_find = is_exercise(Correction("", made.question, made.answer))
+    told = {e.person.id: e.person for e in wish.misled if not (to_find or e.person.is_teacher)}
     if query:
         queue.close(tx, query)
         told[query.pupil.id] = query.pupil
@@ -139,10 +143,10 @@ def _add(tx: Connection, request: Request, wish: _Wish) -> list[Outgoing]:
         correction=made,
         name=wish.school_class.name,
         told=len(told),
-        is_exercise=is_exercise(Correction("", made.question, made.answer)),
+        is_exercise=to_find,
     )
     notices = (tell(pupil, "corrections.notice", correction=made) for pupil in told.values())
-    return [request.reply(said, [_undo_button(request, made)]), *notices]
+    return with_reach(tx, request, [request.reply(said, [_undo_button(request, made)]), *notices])
 
 
 def _change_key(tx: Connection, request: Request, wish: _Wish) -> list[Outgoing]:
@@ -169,7 +173,7 @@ def _change_key(tx: Connection, request: Request, wish: _Wish) -> list[Outgoing]
     said = request.phrase(
         "corrections.key_changed", question=made.question, key=made.answer, remarked=remarked
     )
-    return [request.reply(said, [_undo_button(request, made)]), *notices]
+    return with_reach(tx, request, [request.reply(said, [_undo_button(request, made)]), *notices])
 
 
 def _list(tx: Connection, request: Request) -> list[Outgoing]:
@@ -208,7 +212,8 @@ def _undo(tx: Connection, request: Request, text: str) -> list[Outgoing]:
     if (remarked := keys.change(tx, undone.key_of, undone.target, undone.previous)) is None:
         return said
     back = {"question": undone.question, "key": undone.previous, "remarked": remarked}
-    return [*request.say("corrections.key_changed", **back), *remarked.notices]
+    said = request.say("corrections.key_changed", **back)
+    return with_reach(tx, request, [*said, *remarked.notices])
 
 
 def _undo_button(request: Request, made: corrections.Stored) -> Button:

@@ -7,7 +7,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
+from agents.corrections import gist
 from agents.skills import SKILLS
+from bot.feedback.corrections import of_classes
 from bot.school import people
 from bot.store.tables.feedback import preferences
 from model.data.personal import Scrubber
@@ -23,13 +25,15 @@ def pairs(tx: Connection, report: Report) -> Iterator[Pair]:
     sharing = {each.id for each in classes if each.shares_data}
     # A pupil may name a child of any class.
     scrub = Scrubber(people.names_in(tx, [each.id for each in classes])).scrub
-    usable = []
+    usable, overruled = [], _overruled(tx, sharing)
     for row in tx.execute(select(preferences).order_by(preferences.c.id)):
         report.read += 1
         if row.class_id not in sharing:
             report.dropped["the class has not opted in"] += 1
         elif row.reply_is_better is None:
             report.dropped["no pick was made"] += 1
+        elif row.correction_id in overruled:
+            report.dropped["the teacher corrected it again"] += 1
         else:
             usable.append(row)
     for row, chosen, rejected in _choices(usable, report):
@@ -40,6 +44,13 @@ def pairs(tx: Connection, report: Report) -> Iterator[Pair]:
         ]
         report.kept += 1
         yield Pair(prompt=prompt, chosen=scrub(chosen), rejected=scrub(rejected))
+
+
+def _overruled(tx: Connection, class_ids: set[int]) -> set[int]:
+    """Corrections that a later one of the same question has replaced."""
+    made = [each for each in of_classes(tx, class_ids) if not each.key_of]
+    latest = {(each.class_id, gist(each.question)): each.id for each in made}
+    return {each.id for each in made}.difference(latest.values())
 
 
 def _choices(rows: Sequence[Judged], report: Report) -> Iterator[tuple[Judged, str, str]]:

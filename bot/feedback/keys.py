@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from agents.lessons.likeness import is_copy, is_rewording
+from agents.maths.keys import read_key
 from agents.maths.problem import read_problem
 from agents.quizzes.choosing import chosen
 from agents.quizzes.question import LETTERS, Question
@@ -26,9 +27,15 @@ class Keyed:
     id: int
     question: str
     options: tuple[str, ...] = ()
+    # A set problem's label, if its key is a figure or an expression.
+    worked_out: str = ""
 
     def key_in(self, request: Request, answer: str) -> str:
         """Her answer as the key is kept: for a quiz, the option's letter."""
+        # Taken for the key, a remark would turn the whole class's right answers wrong.
+        is_remark = self.worked_out and not _is_worked_out(answer, self.question)
+        if is_remark and self.worked_out not in request.argument:
+            raise request.refusal("corrections.not_a_key", label=self.worked_out)
         if not self.options:
             return answer
         if (place := chosen(answer, self.options)) is None:
@@ -45,12 +52,12 @@ class Remarked:
     notices: list[Outgoing]
 
 
-def problem_named(tx: Connection, school_class: SchoolClass, text: str) -> tuple[str, str] | None:
+def problem_named(tx: Connection, school_class: SchoolClass, text: str) -> tuple[Keyed, str] | None:
     """The set problem whose label `text` starts with, and the rest of it."""
     problems = assignments.problems_of_classes(tx, [school_class.id])
     for problem in sorted(problems, key=lambda each: -len(each.label)):
         if (rest := after(problem.label, text)) is not None:
-            return problem.problem, rest
+            return _keyed(problem), rest
     return None
 
 
@@ -64,7 +71,7 @@ def find(tx: Connection, request: Request, school_class: SchoolClass, text: str)
     for problem in copies or (
         each for each in problems if is_rewording(text, read_problem(each.problem), embedder)
     ):
-        return Keyed("problem", problem.id, problem.problem)
+        return _keyed(problem)
     asked = [
         stored
         for quiz in catalogue.approved(tx, [school_class.id])
@@ -76,6 +83,15 @@ def find(tx: Connection, request: Request, school_class: SchoolClass, text: str)
     for stored in asked[-1:]:
         return Keyed("quiz", stored.id, stored.question.stem, stored.question.options)
     return None
+
+
+def _keyed(problem: assignments.SetProblem) -> Keyed:
+    label = problem.label if _is_worked_out(problem.answer, problem.problem) else ""
+    return Keyed("problem", problem.id, problem.problem, worked_out=label)
+
+
+def _is_worked_out(answer: str, problem: str) -> bool:
+    return bool(read_key(answer, read_problem(problem)).parts)
 
 
 def _asks(text: str, question: Question) -> bool:

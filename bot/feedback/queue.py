@@ -9,10 +9,13 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 from agents.conversation import Exchange
 from agents.lessons.state import Lesson
 from agents.outcome import Blank, Button
+from agents.tools.privacy import is_question
+from agents.tools.terms import terms
 from bot.feedback.exchanges import as_shown, exchange_meant, own_conversation
 from bot.feedback.labels import labelled
 from bot.messages import Incoming, Outgoing, Reply
 from bot.school import people
+from bot.school.assignments import with_reach
 from bot.school.classes import find_pupil
 from bot.school.command import Command, Request, Role, after, in_transaction, tell
 from bot.school.people import Person, SchoolClass
@@ -25,6 +28,10 @@ MOST_OPEN = 10
 MOST_LISTED = 20
 _MOST_IN_A_FORM = 1000
 _ABOUT_A_MARK = re.compile(r"\b(?:mark|grade|score)[ds]?\b|分数|成绩|打分|评分", re.IGNORECASE)
+_ABOUT_HER_WORK = re.compile(
+    r"\b(?:i|my|me|we|it|this|that|here|answer|key|step|problem|question)\b|[\d我这那题]|答案|步",
+    re.IGNORECASE,
+)
 _NOTICE = re.compile(r"Q(\d+) · ")
 
 
@@ -55,6 +62,8 @@ def query_named(tx: Connection, request: Request, text: str) -> tuple[Query, str
     """The query of one of her classes that `text` starts by naming, and the rest of it."""
     if not (named := labelled("Q", text)):
         return None
+    if not request.message.private:
+        raise request.refusal("queue.in_private")
     hers = queries.c.class_id.in_([each.id for each in request.person.teaches])
     for query in _load(tx, hers & (queries.c.id == named[0])):
         return query, named[1]
@@ -80,13 +89,22 @@ def _load(tx: Connection, condition: ColumnElement[bool]) -> list[Query]:
 
 def _ask(tx: Connection, request: Request) -> list[Outgoing]:
     school_class, text = _class_asked(tx, request)
-    waiting = own_conversation(tx, request).waiting
-    # A question of her own stands alone, unless she is in the middle of a lesson.
-    leans = not text or request.message.quoted or (waiting and waiting.skill == "socratic")
+    leans = not text or request.message.quoted or _is_about_her_lesson(tx, request, text)
     exchange = exchange_meant(tx, request) if leans else None
     if not text and not exchange:
         raise request.refusal("queue.what_question")
     return _pass_on(tx, request, school_class, text, exchange, is_dispute=False)
+
+
+def _is_about_her_lesson(tx: Connection, request: Request, text: str) -> bool:
+    """Not "When is the trip?", whose answer would be taken for the problem's key."""
+    conversation = own_conversation(tx, request)
+    lesson, waiting = conversation.recall(Lesson), conversation.waiting
+    if not (lesson and waiting and waiting.skill == "socratic"):
+        return False
+    subject = set(terms(text))
+    stands_alone = is_question(text) and len(subject) > 1 and not _ABOUT_HER_WORK.search(text)
+    return not (stands_alone and subject.isdisjoint(terms(lesson.problem)))
 
 
 def _dispute(tx: Connection, request: Request) -> list[Outgoing]:
@@ -129,7 +147,7 @@ def _pass_on(
     row = {"class_id": school_class.id, "is_dispute": is_dispute, "text": text}
     if exchange:
         row |= {"skill": exchange.skill, "said": exchange.pupil, "replied": exchange.tutor}
-        row["problem"] = _problem_behind(tx, request, exchange)
+        row["problem"] = problem_behind(tx, request, exchange)
     added = insert(queries).values(person_id=request.person.id, **row).returning(queries.c.id)
     [query] = _load(tx, queries.c.id == tx.scalar(added))
     teachers = people.teachers_of(tx, [school_class.id])
@@ -139,7 +157,7 @@ def _pass_on(
     ]
 
 
-def _problem_behind(tx: Connection, request: Request, exchange: Exchange) -> str:
+def problem_behind(tx: Connection, request: Request, exchange: Exchange) -> str:
     if exchange.skill == "quiz":
         # A verdict comes with the next question, so the reply does not say which was judged.
         hers = (
@@ -161,7 +179,8 @@ def _notice(query: Query, teacher: Person) -> Reply:
     if query.skill in ("qa", "socratic", "quiz") and len(query.question) <= _MOST_IN_A_FORM:
         question = Blank(word("the_question"), "\nQuestion: ", query.question, long=True)
         form = (question, Blank(word("your_answer"), "\nAnswer: ", long=True))
-        buttons.append(Button(word("correct_button"), f"/correct Q{query.id}", form))
+        label = word("key_button" if query.problem else "correct_button")
+        buttons.append(Button(label, f"/correct Q{query.id}", form))
     buttons.append(Button(word("close_button"), f"/queue Q{query.id} close"))
     text = phrase("queue.notice", language, query=query, replied=as_shown(query.replied))
     return Reply(text=text, buttons=tuple(buttons))
@@ -183,11 +202,11 @@ def _queue(tx: Connection, request: Request) -> list[Outgoing]:
 def _reply(tx: Connection, request: Request) -> list[Outgoing]:
     teacher, classes = request.person, [each.id for each in request.person.teaches]
     query: Query | None
-    if named := query_named(tx, request, request.argument):
+    if named := query_named(tx, request, request.words):
         query, text = named
         pupil = query.pupil
     elif request.argument:
-        pupil, text = find_pupil(request, people.pupils_of(tx, classes), request.argument)
+        pupil, text = find_pupil(request, people.pupils_of(tx, classes), request.words)
         hers = [each for each in open_queries(tx, classes) if each.pupil.id == pupil.id]
         query = hers[0] if len(hers) == 1 else None
     else:
@@ -197,10 +216,8 @@ def _reply(tx: Connection, request: Request) -> list[Outgoing]:
     if query:
         close(tx, query)
     asked = (query.text or query.question) if query else ""
-    return [
-        *request.say("queue.replied", name=pupil.name),
-        tell(pupil, "queue.from_teacher", name=teacher.name, asked=asked, text=text),
-    ]
+    passed_on = tell(pupil, "queue.from_teacher", name=teacher.name, asked=asked, text=text)
+    return with_reach(tx, request, [*request.say("queue.replied", name=pupil.name), passed_on])
 
 
 COMMANDS = (

@@ -43,18 +43,22 @@ def _rate(tx: Connection, request: Request) -> list[Outgoing]:
     if named := queue.query_named(tx, request, request.argument):
         query, verdict = named
         [school_class] = [each for each in request.person.teaches if each.id == query.class_id]
-        skill, said, replied = query.skill, query.said, query.replied
+        skill, problem, said, replied = query.skill, query.problem, query.said, query.replied
         row = {"person_id": query.pupil.id}
     else:
         school_class, verdict = request.taught_class(request.argument)
         if (exchange := exchange_meant(tx, request)) is None:
             raise request.refusal("rating.rate_usage")
         skill, said, replied = exchange.skill, exchange.pupil, exchange.tutor
+        is_hers = exchange.person_id == request.person.id
+        problem = queue.problem_behind(tx, request, exchange) if is_hers else ""
         row = {"person_id": exchange.person_id}
     is_good = _IS_GOOD.get(verdict.lower().rstrip(".。!！"))
     if is_good is None or not replied:
         raise request.refusal("rating.rate_usage")
-    row |= {"class_id": school_class.id, "skill": skill, "prompt": said}
+    # Alone, a pupil's "12" would pair with a "12" from any other lesson.
+    prompt = said if problem in said else f"{problem}\n\n{said}"
+    row |= {"class_id": school_class.id, "skill": skill, "prompt": prompt}
     tx.execute(insert(preferences).values(**row, reply=own_words(replied), reply_is_better=is_good))
     return request.say("rating.rated", is_good=is_good, said=said, school_class=school_class)
 
@@ -67,7 +71,7 @@ def _pick(tx: Connection, request: Request, number: int, letter: str) -> list[Ou
     class_id = tx.scalar(
         update(preferences)
         .where(preferences.c.id == number, preferences.c.class_id.in_(classes))
-        .where(preferences.c.alternative.is_not(None))
+        .where(preferences.c.alternative.is_not(None), preferences.c.skill.in_({*_KINDS.values()}))
         .values(reply_is_better=letter.upper() == "A")
         .returning(preferences.c.class_id)
     )

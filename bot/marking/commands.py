@@ -11,6 +11,7 @@ from bot.marking.mark_command import mark
 from bot.messages import Outgoing, Reply
 from bot.quizzes import approving
 from bot.school import people
+from bot.school.assignments import with_reach
 from bot.school.classes import find_pupil
 from bot.school.command import Command, Request, Role, in_transaction
 from bot.school.people import Person
@@ -83,7 +84,7 @@ def _approve(tx: Connection, request: Request) -> list[Outgoing]:
         unmatched=[id_ for id_, entry in pile.entries.items() if entry.pupil_id not in in_class],
         unscored=[id_ for id_, entry in pile.entries.items() if not entry.score],
     )
-    return [*told, *messages]
+    return with_reach(tx, request, [*told, *messages])
 
 
 def _adopt(tx: Connection, class_id: int, standard: str) -> None:

@@ -3,6 +3,7 @@
 from bot.school.assignments.chasing import chase
 from bot.school.assignments.commands import COMMANDS
 from bot.school.assignments.locks import locks_for
+from bot.school.assignments.notices import with_reach
 from bot.school.assignments.progress import Standing, standings
 from bot.school.assignments.records import (
     Assignment,
@@ -24,4 +25,5 @@ __all__ = [
     "locks_for",
     "problems_of_classes",
     "standings",
+    "with_reach",
 ]

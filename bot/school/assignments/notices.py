@@ -6,7 +6,9 @@ from sqlalchemy import Connection
 
 from agents.outcome import Button
 from bot.messages import Outgoing, Reply
+from bot.school import people
 from bot.school.assignments.records import Assignment, SetProblem
+from bot.school.command import Request
 from bot.school.people import Person
 from bot.settings import Settings
 from bot.store import wechat
@@ -21,7 +23,8 @@ def shortened(text: str, characters: int = _SHOWN_CHARACTERS) -> str:
         return line
     whole_words = line[: characters + 1].rpartition(" ")[0]
     # Chinese has few spaces, or none.
-    return f"{whole_words if len(whole_words) > characters // 2 else line[:characters]}…"
+    kept = whole_words if len(whole_words) > characters // 2 else line[:characters]
+    return f"{kept.rstrip('.,。，')}…"
 
 
 def heading(assignment: Assignment, language: Language, settings: Settings) -> str:
@@ -68,7 +71,21 @@ def tell_pupils(
     ]
 
 
-def reach(tx: Connection, pupils: Sequence[Person], language: Language, settings: Settings) -> str:
+def with_reach(tx: Connection, request: Request, messages: Sequence[Outgoing]) -> list[Outgoing]:
+    """A teacher's messages, then word of any pupil among them who cannot get hers now."""
+    pupils = people.with_ids(tx, {each.transcript_of for each in messages if each.transcript_of})
+    note = reach(tx, pupils, request.language, request.services.settings, counted=False).strip()
+    return [*messages, request.reply(note)] if note else [*messages]
+
+
+def reach(
+    tx: Connection,
+    pupils: Sequence[Person],
+    language: Language,
+    settings: Settings,
+    *,
+    counted: bool = True,
+) -> str:
     """For the teacher: how many were told, and for whom the message must wait. In markup."""
     may_push = settings.wechat_app_secret and (
         wechat.may_push(tx, settings.wechat_app_id or "") is not False
@@ -83,6 +100,7 @@ def reach(tx: Connection, pupils: Sequence[Person], language: Language, settings
     return phrase(
         "assignments.reach",
         language,
+        counted=counted,
         told=len(pupils) - len(waiting) - len(on_api),
         waiting=waiting,
         on_api=on_api,

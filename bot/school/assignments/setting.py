@@ -220,7 +220,5 @@ def _mend(
     remarking = change_key(tx, problem.id, key.answer)
     if remarking is None:
         return []
-    return [
-        *request.say("assignments.mended", entry=entry, remarking=remarking),
-        *remarking.notices(),
-    ]
+    said = request.say("assignments.mended", entry=entry, remarking=remarking)
+    return notices.with_reach(tx, request, [*said, *remarking.notices()])

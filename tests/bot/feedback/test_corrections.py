@@ -1,8 +1,14 @@
-import pytest
+from types import SimpleNamespace
 
+import pytest
+from sqlalchemy import update
+
+from agents.corrections import find_correction
 from agents.outcome import Source
 from agents.quizzes.question import Question
+from agents.turn import Correction
 from bot.quizzes import catalogue
+from bot.store.tables.school import people
 
 FAIR = "/correct\nQuestion: When is the science fair?\nAnswer: On 12 March."
 APPLES = "Tom has 3 bags of 9 apples. How many apples has he?"
@@ -35,20 +41,78 @@ async def test_a_correction_holds_for_the_class_in_any_wording_with_no_model(sch
         assert (heard.skill, "On 12 March." in heard) == ("qa", True)
 
 
-@pytest.mark.parametrize(
-    "typed",
-    [
+async def test_a_correction_as_teachers_type_it(school):
+    li, mei = await school.with_class()
+    for typed in (
         "/correct Question: When is the science fair? Answer: On 12 March.",
         "/correct 7B\nq: When is the science fair?\nA: On 12 March.",
         "/correct When is the science fair?\nOn 12 March.",
         "/纠正\n问题：When is the science fair?\n答案：On 12 March.",
+    ):
+        await li.says(typed)
+        assert (await mei.says("When is the science fair?")).text.startswith("On 12 March.\n")
+        await li.says("/correct undo")
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "same", "other"),
+    [
+        ("What is 1.5 + 8?", "9.5", "Calculate 1.5 + 8", "What is 15 + 8?"),
+        ("What is 1.5 + 8?", "9.5", "what's 1.5+8", "What is 1.5 - 8?"),
+        (
+            "How do I convert Celsius to Fahrenheit?",
+            "Multiply by 1.8 and add 32.",
+            "What's the formula for turning Celsius into Fahrenheit?",
+            "How do I convert Fahrenheit to Celsius?",
+        ),
+        (
+            "What is the capital of Australia?",
+            "Canberra.",
+            "I have a geography test tomorrow. What's the capital of Australia?",
+            "What is the capital of South Australia?",
+        ),
+        (
+            "When is the science fair?",
+            "On 12 March.",
+            "Is the science fair in June?",
+            "Is the science fair compulsory?",
+        ),
     ],
 )
-async def test_a_correction_as_teachers_type_it(school, typed):
-    li, mei = await school.with_class()
-    await li.says(typed)
+def test_what_an_encoder_alone_gets_wrong(embedder, reranker, question, answer, same, other):
+    made = Correction("C1", question, answer)
+    encoders = SimpleNamespace(embedder=embedder, reranker=reranker)
 
-    assert (await mei.says("When is the science fair?")).text.startswith("On 12 March.\n")
+    assert [find_correction(text, [made], encoders) for text in (same, other)] == [made, None]
+
+
+async def test_a_question_that_names_a_quiz_or_an_essay_gets_its_correction(school):
+    li, mei = await school.with_class()
+    for question in ("When is the biology quiz?", "How long should my Macbeth essay be?"):
+        await li.says(f"/correct\nQuestion: {question}\nAnswer: Ask Mr Wu.")
+        assert "Ask Mr Wu." in await mei.says(question)
+
+
+async def test_an_answer_to_a_query_from_a_lesson_is_not_taken_for_the_key(school):
+    li, mei = await school.with_class()
+    await li.says(f"/assign\n{APPLES}\nAnswer: 27")
+    await mei.says(APPLES)
+    await mei.says("/teacher When is the science fair?")
+    await mei.says("/teacher Why is my step wrong?")
+
+    assert "/correct Q1 YOUR ANSWER" in await li.says("/correct Q1")
+    assert "private" in await li.says("/correct Q1 On 12 March.", private=False)
+    assert "Question: When is the science fair?" in await li.says("/correct Q1 On 12 March.")
+    assert "changed nothing" in await li.says("/correct Q2 Because you added them up")
+    assert "Answer: 27" in await li.says("/assign show 1")
+
+
+async def test_she_is_told_whom_wechat_will_not_let_her_reach(school):
+    li, _ = await school.with_class()
+    with school.database.writing() as tx:
+        tx.execute(update(people).filter_by(account="mei").values(channel="wechat"))
+
+    assert "when they next write to me: mei." in await li.says("/reply mei Well done.")
 
 
 async def test_the_later_of_two_wins_until_it_is_undone(school):
@@ -127,9 +191,9 @@ async def test_a_quiz_key_is_corrected_by_letter_or_by_words(school):
     assert "right after all" in heard.to("mei")
 
 
-@pytest.mark.parametrize("typed", ["/correct On 12 March.", "/correct\nQuestion: When?\nAnswer:"])
-async def test_half_a_correction_gets_the_form_and_changes_nothing(school, typed):
+async def test_half_a_correction_gets_the_form_and_changes_nothing(school):
     li, _ = await school.with_class()
 
-    assert "To put me right" in await li.says(typed)
+    for typed in ("/correct On 12 March.", "/correct\nQuestion: When?\nAnswer:"):
+        assert "To put me right" in await li.says(typed)
     assert "C1" not in await li.says("/correct")

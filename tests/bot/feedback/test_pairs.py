@@ -68,3 +68,17 @@ async def test_the_hint_that_she_picks_last_is_the_chosen_one(school, model):
 
     [pair] = exported(school)
     assert offered.text.index(pair["rejected"]) < offered.text.rindex(pair["chosen"])
+
+
+async def test_her_own_trial_makes_a_pair_and_her_second_thoughts_replace_it(school, model):
+    li, _ = await school.with_class()
+    model.always_say("It is made of cheesecake.")
+    await li.says(f"/提问 {QUESTION}")
+    await li.says(f"/correct\nQuestion: {QUESTION}\nAnswer: Cheese")
+    assert [pair["chosen"] for pair in exported(school)] == ["Cheese"]
+
+    await li.says(QUESTION)
+    await li.says(f"/correct\nQuestion: {QUESTION}\nAnswer: Rock.")
+    assert [(pair["chosen"], pair["rejected"]) for pair in exported(school)] == [
+        ("Rock.", "Cheese")
+    ]
