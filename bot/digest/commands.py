@@ -34,7 +34,9 @@ _DAYS = {
     **dict.fromkeys(("term", "学期", "本学期"), 120),
 }
 _PERIOD = re.compile(
-    r"(?:for )?(?:the )?(?:this |last )?(?:([0-9]{1,3}) ?(?:days?|天)?|(.*))", re.S
+    r"(?:for )?(?:the )?(?:this |last |past |最近)?"
+    r"(?:([0-9]{1,3}) ?(?:days?|天|(weeks?|周))?|(.*))",
+    re.S,
 )
 
 
@@ -98,7 +100,8 @@ def _claim(tx: Connection, school_class: SchoolClass, today: datetime, last: flo
 def _days(text: str) -> int | None:
     period = _PERIOD.fullmatch(text.lower())
     assert period
-    days = int(period[1]) if period[1] else _DAYS.get(period[2], 0)
+    count, weeks, name = period.groups()
+    days = int(count) * (7 if weeks else 1) if count else _DAYS.get(name, 0)
     return days if 0 < days <= MOST_DAYS else None
 
 

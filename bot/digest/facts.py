@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, select
 
-from agents.tools.terms import terms
+from agents.corrections import Gist, gist
 from bot.digest.attempts import events_of, mistakes_since, verdicts_since
 from bot.digest.misconceptions import Shared, commonest
 from bot.feedback.corrections import corrections_for
@@ -111,13 +111,12 @@ def _gaps(tx: Connection, school_class: SchoolClass, since: float) -> list[tuple
         .order_by(learning_events.c.id.desc())
         .limit(_LATEST_GAPS)
     )
-    wordings: dict[frozenset[str], str] = {}
+    wordings: dict[Gist, str] = {}
     askers = defaultdict(set)
     for question, pupil in rows:
-        subject = frozenset(terms(question))
-        wordings.setdefault(subject, question)
-        askers[subject].add(pupil)
+        wordings.setdefault(gist(question), question)
+        askers[gist(question)].add(pupil)
     for correction in corrections_for(tx, [school_class.id]):
-        wordings.pop(frozenset(terms(correction.question)), None)
-    gaps = [(question, len(askers[subject])) for subject, question in wordings.items() if subject]
+        wordings.pop(gist(correction.question), None)
+    gaps = [(question, len(askers[key])) for key, question in wordings.items() if key.subject]
     return sorted(gaps, key=lambda gap: -gap[1])

@@ -36,7 +36,7 @@ async def test_it_counts_and_quotes_this_class_s_mistakes_and_nothing_said_in_co
         (mei, APPLES, "3 + 9 = 12", "9 + 3 = 12, *surely*", "3 x 9 = 28"),
         (sam, APPLES, "3 + 9 = 12", "3 x 9 = 27"),
         (ana, "A wall needs 4 tins of 5 litres. How many litres?", "4 + 5 = 9"),
-        (sam, "/ask Why do volcanoes erupt?"),
+        (sam, "/ask Why do volcanoes erupt?", "/ask Where do volcanoes erupt?"),
         (ana, "/ask why do volcanoes erupt", "/talk My parents argue", "What is a divorce?"),
     ):
         for text in said:
@@ -56,8 +56,9 @@ async def test_it_counts_and_quotes_this_class_s_mistakes_and_nothing_said_in_co
     assert "name a period" in await li.says("/digest 999 days")
     assert "用错运算：2 人，共 3 次" in await li.says("/学情 30天")
 
-    await li.says("/correct\nQuestion: Why do volcanoes erupt?\nAnswer: Magma rises.")
-    assert "volcanoes" not in await li.says("/digest today")
+    await li.says("/correct\nQuestion: What makes a volcano erupt?\nAnswer: Magma rises.")
+    left = await li.says("/digest 2 weeks")
+    assert left.text.count("volcanoes") == 1 and "Where do volcanoes erupt?" in left
 
 
 async def test_it_comes_once_each_morning_if_there_is_news(school):
