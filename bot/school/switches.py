@@ -44,7 +44,9 @@ _IN_A_SOCRATIC_CLASS = {"socrates", "calculators", "psychology"}
 _ON, _OFF = "on|enabled?|开启|打开|开", "off|disabled?|关闭|关掉|关"
 _NAMES = "|".join(f"{each.synonyms}|{each.word}" for each in _ALL) + "|all|全部"
 _WISH = re.compile(
-    r"[\s,，、;；]*(?:(?P<only>socratic[ -]only|only socratic|只用引导|仅引导)"
+    r"[\s,，、;；]*(?:and )?(?:(?:turn|switch) )?(?:the )?"
+    r"(?:(?P<only>socratic[ _-]only|only socratic|只用引导|仅引导)"
+    rf"(?:[\s:：=]*(?P<only_state>{_ON}|{_OFF})(?! ?\w))?"
     rf"|(?P<name>{_NAMES})[\s:：=]*(?P<state>{_ON}|{_OFF})"
     rf"|(?P<state_first>{_ON}|{_OFF})\s*(?P<name_last>{_NAMES}))(?![a-z])[.。]?",
     re.IGNORECASE,
@@ -90,8 +92,9 @@ def _wishes(request: Request, text: str) -> dict[str, bool]:
             raise request.refusal("switches.unclear", words=text[place:].strip()[:40])
         place = wish.end()
         if wish["only"]:
+            lifted = bool(re.fullmatch(_OFF, wish["only_state"] or "", re.IGNORECASE))
             wishes |= {
-                each.field: False for each in _FOR_PUPILS if each.field not in _IN_A_SOCRATIC_CLASS
+                each.field: lifted for each in _FOR_PUPILS if each.field not in _IN_A_SOCRATIC_CLASS
             }
             wishes["socrates"] = True
             continue

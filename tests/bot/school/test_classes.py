@@ -97,6 +97,10 @@ async def test_no_command_or_second_class_gets_round_socratic_only(school, model
 async def test_switches_are_changed_all_together_or_not_at_all(school):
     li, _ = await school.with_class()
     assert "changed nothing" in await li.says("/switches web off, homework off")
+    await li.says("/switches turn off web search and socratic only: on")
+    assert "general" in (await the_class(school)).switched_off
+    await li.says("/switches socratic only off")
+    assert not (await the_class(school)).switched_off
     await li.says("/switches all on")
     before = await the_class(school)
     assert (before.switched_off, before.shares_data, before.morning_digest) == (set(), False, True)
