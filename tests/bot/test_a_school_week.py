@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from contextlib import ExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from io import BytesIO
 from pathlib import Path
@@ -20,6 +20,7 @@ from bot.delivery.dispatch import send_what_is_due
 from bot.quizzes.catalogue import approved
 from bot.school import codes
 from bot.store.inbox import OPEN
+from bot.store.outbox import unsent
 from bot.store.tables.delivery import inbox, outbox
 from tests.fakes.essays import STRONG, STRONG_ZH
 from tests.fakes.platforms import SPEED, asks, hears, settings_for
@@ -67,13 +68,21 @@ class Pupil:
     user: str
     name: str
     week: int
+    school: object = field(compare=False, repr=False)
 
     @property
     def on_wechat(self):
         return isinstance(self.platform, FakeWeChat)
 
     async def says(self, text, words="."):
+        if self.on_wechat:
+            await until(self._has_had_her_pushes)
         return await asks(self.platform, self.user, text, words)
+
+    async def _has_had_her_pushes(self):
+        """A message that crosses a push earns fewer pushes, and the week needs all five."""
+        waiting = await self.school.database.read(unsent, f"wechat:{self.user}")
+        return not waiting or waiting[0].not_before is None
 
     async def answers(self, problem, *attempts):
         await self.says(f"/homework {problem}", "[?？][^?？]*[?？]")
@@ -93,7 +102,7 @@ class Week:
         self.fakes = [stack.enter_context(kind(url, SPEED)) for kind in kinds]
         self.slack, telegram, wechat = self.fakes
         self.pupils = [
-            Pupil(platform, f"pupil{place}", name, place % 5)
+            Pupil(platform, f"pupil{place}", name, place % 5, self)
             for platform, names in ((telegram, ON_TELEGRAM), (wechat, ON_WECHAT))
             for place, name in enumerate(names)
         ]

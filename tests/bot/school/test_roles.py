@@ -127,6 +127,10 @@ def lines_for(*roles):
     ]
 
 
+def one_each(lines):
+    return {parse(line).name: line for line in lines}.values()
+
+
 def records(tx):
     tables = (table for table in metadata.sorted_tables if table.name not in TRAFFIC)
     return {(table.name, repr(row)) for table in tables for row in tx.execute(select(table))}
@@ -212,18 +216,15 @@ async def test_nobody_gets_what_belongs_to_another_role_or_class(school, tmp_pat
     pupils_lines += [each for each in buttons if parse(each).command.role is PUPIL]
 
     # Whoever lacks the role is refused, and nothing comes of it.
+    # The check reads no argument, so after the pupil one line of each command is enough.
     before = await school.database.read(records)
     for member, lines, refusal in [
         (zelda, teachers_lines + staff_lines, "can do that"),
-        (client, teachers_lines + staff_lines, "can do that"),
-        (nurse, teachers_lines, "can do that"),
-        (
-            sam,
-            [*teachers_lines, *staff_lines, *(line for line, _ in lines_for(PUPIL))],
-            "/join CODE",
-        ),
+        (client, one_each(teachers_lines + staff_lines), "can do that"),
+        (nurse, one_each(teachers_lines), "can do that"),
+        (sam, one_each(line for line, _ in lines_for(TEACHER, STAFF, PUPIL)), "/join CODE"),
     ]:
-        for line in lines:
+        for line in dict.fromkeys(lines):
             heard = await member.says(line)
             assert refusal in heard and len(heard.messages) == 1, (member.user, line)
     # In a group the teacher herself is refused whatever would show a pupil's work or a key.
