@@ -99,8 +99,9 @@ async def _score(request: Request, pile: Pile) -> Marked:
         await request.show(request.phrase("marking.scoring", done=done, count=len(submissions)))
         if not each.problem:
             evidence[each.id] = await asyncio.to_thread(examine, each.text, embedder)
+    style_reader = request.services.toolkit.style_reader
     marked = await asyncio.to_thread(
-        mark_essays, submissions, evidence, marks, untaught, pile.task, embedder
+        mark_essays, submissions, evidence, marks, untaught, pile.task, embedder, style_reader
     )
     for paper in marked.papers:
         entry = pile.entries[paper.submission.id]
