@@ -190,16 +190,19 @@ def agreement(exact, rough):
 
 
 async def speeds(server):
+    async def ask(texts, tokens):
+        calls = (server.chat([{"role": "user", "content": text}], tokens) for text in texts)
+        return await asyncio.gather(*calls)
+
     async def rate(texts, tokens, counted):
         cpu = server.cpu
-        calls = (server.chat([{"role": "user", "content": text}], tokens) for text in texts)
-        replies = await asyncio.gather(*calls)
+        replies = await ask(texts, tokens)
         return sum(each["timings"][counted] for each in replies) / (server.cpu - cpu)
 
     found = [f"reads {await rate([QUESTIONS.passages[1].text], 1, 'prompt_n'):.0f}"]
     for count in (1, 4, PUPILS):
         stories = [f"Tell story {number}." for number in range(count)]
-        await rate(stories, 1, "prompt_n")  # so that only writing is timed
+        await ask(stories, 1)  # so that only writing is timed
         found.append(f"{count} at once write {await rate(stories, 24, 'predicted_n'):.0f}")
     return f"{', '.join(found)} tokens a CPU second"
 
