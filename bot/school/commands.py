@@ -56,24 +56,31 @@ class Asked(NamedTuple):
 async def _help(request: Request) -> Answer:
     if not request.is_enrolled:
         return Answer.of(request.say("enrolment.how_to_join"))
-    lines = [
-        request.phrase(
-            "general.help_line",
-            name=command.name,
-            chinese=command.chinese,
-            help=request.phrase(command.help),
-        )
-        for command in COMMANDS
-        if _has_role(request, command.role) and _is_offered(request, command)
-    ]
-    return Answer.of([request.reply("\n".join([request.phrase("general.help_intro"), "", *lines]))])
+    offered = [c for c in COMMANDS if _has_role(request, c.role) and _is_offered(request, c)]
+
+    def lines(*roles: Role) -> list[str]:
+        return [
+            request.phrase(
+                "general.help_line", name=c.name, chinese=c.chinese, help=request.phrase(c.help)
+            )
+            for role in roles
+            for c in offered
+            if c.role is role
+        ]
+
+    listed = lines(Role.PUPIL, Role.ANYONE)
+    if for_staff := lines(Role.TEACHER, Role.STAFF):
+        is_new = request.person.is_teacher and not request.person.teaches
+        heading = request.phrase("general.help_for_staff", is_new=is_new)
+        listed = [heading, *for_staff, "", request.phrase("general.help_for_all"), *listed]
+    text = "\n".join([request.phrase("general.help_intro"), "", *listed])
+    return Answer.of([request.reply(text)])
 
 
 COMMANDS: Sequence[Command] = (
     *lessons.COMMANDS,
     *quizzes.COMMANDS,
     *notebook.COMMANDS,
-    *queue.COMMANDS,
     *summaries.COMMANDS,
     *homework.COMMANDS,
     *preferences.COMMANDS,
@@ -94,6 +101,7 @@ COMMANDS: Sequence[Command] = (
     *assignments.COMMANDS,
     *marking.COMMANDS,
     *digest.COMMANDS,
+    *queue.COMMANDS,
     *correcting.COMMANDS,
     *rating.COMMANDS,
     *safeguarding.COMMANDS,
