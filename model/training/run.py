@@ -36,7 +36,7 @@ def check(job: Job[Any]) -> None:
         if start.resolve() == job.result.resolve():
             raise MenoError(f"The result would overwrite {start}. Name another folder in --out.")
     if job.result.exists() and not job.report_file.exists() and not job.checkpoints.parent.exists():
-        raise MenoError(f"{job.result} is there already, and is not Meno's. Name another --out.")
+        raise _not_ours(job.result)
 
 
 def run_stage(job: Job[Any], practice: Callable[[], Practice]) -> Report:
@@ -61,6 +61,8 @@ def plan(
     recipe: Recipe, files: Mapping[str, Path], out: Path, hub_url: str | None
 ) -> list[Job[Any]]:
     """`files` has the file for each name in a stage's `data`."""
+    if (out / "adapter").exists() and not any(out.glob("*/report.json")):
+        raise _not_ours(out / "adapter")
     jobs: list[Job[Any]] = []
     adapter = reward = None
     for name, stage in recipe.stages.items():
@@ -114,6 +116,10 @@ def _run(job: Job[Any], practice: Callable[[], Practice]) -> Report:
                 from model.training.rlhf import rlhf
 
                 return rlhf(job, practice())
+
+
+def _not_ours(folder: Path) -> MenoError:
+    return MenoError(f"{folder} is there already, and is not this command's. Name another --out.")
 
 
 @contextmanager

@@ -84,12 +84,13 @@ def test_a_bad_row_for_the_last_stage_is_found_before_the_first():
     [
         ("run tpu", "There is no recipe tpu"),
         ("run cpu --data nowhere", "no folder nowhere"),
-        ("run cpu --data mine", "nothing to tune on"),
+        ("run cpu --data mine --out run", "nothing to tune on"),
         ("sft nothing.jsonl", "Cannot read nothing.jsonl"),
         ("dpo pairs.jsonl --epochs 0", '"epochs"'),
         ("dpo pairs.jsonl --adapter nowhere", "no LoRA adapter in .*nowhere"),
         ("dpo pairs.jsonl --adapter mine/adapter", "would overwrite"),
-        ("dpo pairs.jsonl", "is not Meno's"),
+        ("dpo pairs.jsonl", "is there already"),
+        ("run cpu --data .", "is there already"),
     ],
 )
 def test_a_mistake_names_its_fix(words, message):
@@ -98,7 +99,7 @@ def test_a_mistake_names_its_fix(words, message):
     write("mine/adapter/adapter_config.json", {"r": 8, "base_model_name_or_path": "m"})
 
     with pytest.raises(MenoError, match=message):
-        meno("train", *words.split(), "--out", "mine")
+        meno("train", *words.split(), *["--out", "mine"] * ("--out" not in words))
 
 
 def test_without_the_extra_the_message_names_it(monkeypatch):
