@@ -23,6 +23,7 @@ from prompts import Language, render
 from prompts.language import HAN
 
 _TOKENS_A_STEP = 45
+_A_PART = re.compile("Part:|部分：")
 # A question must have the words of each of its operators, and those of no other.
 _OPERATORS = {
     "COUNT": r"\bhow many\b|\bnumber of\b|几|多少[个种位]",
@@ -61,26 +62,33 @@ class Wording:
 
     def worked(self, demonstration: Demonstration) -> str:
         *inner, _ = self._steps(demonstration.form)
-        return _numbered([*map(Plain(self.language).noun, inner), demonstration.question])
+        return self._labelled(list(map(Plain(self.language).noun, inner)), demonstration.question)
 
     async def ask(self, form: Operation) -> str:
-        """The last step's words, or nothing."""
-        steps = len(self._steps(form))
-        stop = [f"\n{steps + 1}.", "\n\n"] if steps > 1 else ["\n"]
+        """The question that the steps lead to, or nothing."""
+        # A small model may take a step more than it was given.
+        steps = len(self._steps(form)) + self.by_steps
+        stop = ["\n\n"] if self.by_steps else ["\n"]
         try:
             reply = await self.model.complete(
                 self.prompt(form), max_tokens=_TOKENS_A_STEP * steps, stop=stop
             )
         except ModelError:
             return ""
-        last = (reply.strip().splitlines() or [""])[:steps][-1]
-        return one_line(re.sub(r"^\d{1,2}\. ", "", last))
+        lines = reply.strip().splitlines()
+        return one_line(next((line for line in lines if not _A_PART.match(line)), ""))
 
     def _steps(self, form: Operation) -> list[Operation]:
         return (growth(form) if self.by_steps else []) or [form]
 
     def _request(self, form: Operation) -> HumanMessage:
-        return HumanMessage(_numbered(list(map(written, self._steps(form)))))
+        *inner, whole = map(written, self._steps(form))
+        return HumanMessage(self._labelled(inner, whole))
+
+    def _labelled(self, parts: Sequence[str], whole: str) -> str:
+        if not self.by_steps:
+            return whole
+        return render("setting/steps", self.language, parts=parts, whole=whole)
 
 
 def language_of_form(form: Operation) -> Language:
@@ -136,9 +144,3 @@ def _operators_in(text: str) -> set[str]:
 def _order(names: Sequence[str], text: str) -> list[str]:
     words = f" {' '.join(wording(text))} "
     return sorted(names, key=lambda name: words.find(f" {' '.join(wording(name))} "))
-
-
-def _numbered(lines: Sequence[str]) -> str:
-    if len(lines) == 1:
-        return lines[0]
-    return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, start=1))

@@ -143,7 +143,8 @@ def test_twelve_unlike_demonstrations_go_from_short_to_long(embedder):
 
 
 async def test_a_form_is_worded_a_subgraph_at_a_time(toolkit, model):
-    model.will_say("1. the author of Dracula\n2. Where was the author of Dracula born?", "Dublin!")
+    steps = "Part: the author of Dracula\nQuestion: Where was the author of Dracula born?"
+    model.will_say(steps, "Dublin!")
     given = GivenForm(
         form("(JOIN (R birthplace) (JOIN (R author) Dracula))"), (), Source("", "", "")
     )
@@ -151,7 +152,7 @@ async def test_a_form_is_worded_a_subgraph_at_a_time(toolkit, model):
     worded, repaired = [each.stem async for each in questions_from_forms([given] * 2, toolkit)]
 
     assert model.requests[0]["messages"][-1]["content"].startswith(
-        '1. (JOIN (R author) "Dracula")\n2.'
+        'Part: (JOIN (R author) "Dracula")\nQuestion: '
     )
     assert worded == "Where was the author of Dracula born?"
     assert repaired == "What is the birthplace of the author of Dracula?"

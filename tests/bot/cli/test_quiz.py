@@ -145,7 +145,7 @@ def test_kqg_is_measured_on_forms_that_it_was_not_shown(model):
         for name in ("al", "al", "bo")
     ]
     write_rows("paths.jsonl", *rows)
-    model.will_say("1. the wife of bo\n2. What does bo's wife do?", "Who is bo?")
+    model.will_say("Part: the wife of bo\nQuestion: What does bo's wife do?", "Who is bo?")
 
     figures = json.loads(meno("eval kbqg paths.jsonl --arms kqg_cot_plus,standard --json").stdout)
 
