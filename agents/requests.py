@@ -12,14 +12,17 @@ _POLITE = r"""\W{0,3} (?:(?: hi|hey|ok(?:ay)?|now|so|please|pls|meno|just|let'?s
 _HAN_POLITE = r"(?:请你?|麻烦你?|老师|你|能不能|能|可以|帮我|给我|再|现在|我?[想要]|[，, ]){0,6}"
 _ON = r"(?=\W*$|\s*:|\W{1,3}(?:on|about|from|over|for|based|using|covering|with|to\ test|please)\b)"
 _COUNT = r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty)"
-_QUESTIONS = r"(?:questions|mcqs?|quiz(?:zes)?|test)"
+_QUESTIONS = r"(?:questions|mcqs?|multiple[-\ ]choice|quiz(?:zes)?|test)"
 _HAN_COUNT = r"(?:[\d一两二三四五六七八九十几]{1,4}\s?[道个套份]|一?[些点])"
 
 _QUIZ = re.compile(
     rf"""{_POLITE} (?:
         (?:quiz|test|drill)\ (?:me|us|myself|my\ (?:knowledge|understanding))\b
-      | (?:give|ask\ me|set|send|make|write|create|generate|draft|prepare|i\ (?:want|need)
-          |i(?:'?d|\ would)\ like) \ (?:[\w-]+\ ){{0,5}}? (?<!with\ ) (?<!my\ ) (?<!the\ )
+      | ask\ me\ (?:some\ |a\ few\ )? (?:stuff|things|something)\ (?:on|about|from)\ (?!my)
+      | (?:give|gimme|ask\ me|set|send|make|write|create|generate|draft|prepare|put\ together
+          |(?:can|could)\ i\ (?:get|have)(?=\ some|\ a\ few)
+          |i\ (?:want|need)|i(?:'?d|\ would)\ like)
+        \ (?:[\w-]+\ ){{0,5}}? (?<!with\ ) (?<!my\ ) (?<!the\ )
         (?<!this\ ) (?<!these\ ) (?<!for\ a\ ) (?<!to\ ) (?!test\ for) {_QUESTIONS} {_ON}
       | (?:(?:do|take|have|try|start)\ )? (?:a\ |an?other\ |one\ more\ )? (?:new\ |quick\ |short\ )?
         quiz (?:\ time)? {_ON}
@@ -42,7 +45,8 @@ _SUMMARY = re.compile(
       | (?:a\ )? summary (?:\W*$|\ please|\ of\ th(?:is|e\ following)\b) )
     | {_HAN_POLITE} (?:[把将用] [^。？?]{{1,20}}?)? (?:简[单要短]地?)?
       (?: (?:总结|概括|归纳|缩写) (?!起来|来[说看]|地说|[出了法]|是|的|.{{0,4}}(?:怎么|怎样|如何)写)
-        | [写做](?:一?[个份篇段])?(?:摘要|总结|小结) | 摘要\W*$ )""",
+        | [写做](?:一?[个份篇段])?(?:摘要|总结|小结) | 摘要\W*$
+        | (?:我们)?(?:今天|刚才|这节课)(?:[讲学聊说]了?)?的?[重要]点(?:有哪些|是什么) )""",
     re.VERBOSE,
 )
 _POINTS_BACK = re.compile(r"\b(?:this|that|it|above|please)\b|tl;?dr|[上这]|一下")

@@ -15,22 +15,25 @@ _ALIKE, _SHORTEST_MISSPELT = 0.9, 6
 
 _EDGE = " \n\"'“”‘’「」*`.,;:!?。、~"
 _LEAD_IN = re.compile(
-    r"(?:(?:um+|hm+|ok(?:ay)?|well|so|oh|maybe|probably|definitely|surely|please"
-    r"|i(?:'ll|'d| will| would)? (?:think|guess|say|choose|pick|go (?:with|for)|believe)(?: that)?"
-    r"|(?:is it|it'?s|it is|its|it must be|must be)"
-    r"|(?:(?:the|my) )?(?:final |correct |right )?answer(?: is)?)\b"
-    r"|我?(?:觉得|认为|猜)|应该|可能|大概|我?选择?(?!项)|我?的?答案|是不是|就?是|那就?|嗯+)[\s,:.]*",
+    r"(?:(?:um+|hm+|ok(?:ay)?|well|so|oh|maybe|probably|definitely|surely|please|yes|yeah"
+    r"|(?:no,? )?wait|actually|(?:i'?m )?not sure,? but"
+    r"|(?:i(?:'?ll|'?d|'?m| am| will| would)? |let'?s )?"
+    r"(?:think|guess|say|choose|pick|take|go(?:ing)? (?:with|for)|believe)(?: that)?"
+    r"|is it|it'?s|it is|that'?s|that is|(?:it )?(?:must|would|should|might|has to) be|called"
+    r"|(?:(?:the|my) )?(?:final |correct |right )?ans(?:wer)?(?: is)?)\b"
+    r"|我?(?:觉得|认为|猜)|应该|可能|大概|我?选择?(?!项)|我?的?(?:正确)?答案|是不是|就?是|那就?|嗯+)"
+    r"(?:[\s,:.]|- )*",
     re.IGNORECASE,
 )
 _TRAILER = re.compile(
-    r"(?:[\s,]{1,3}(?:i think|i guess|maybe|please|right|is (?:the answer|right|correct))"
-    r"|[\s,]{0,3}(?:吧|吗|呀|啊|对吗|对不对|是对的))$",
+    r"(?:[\s,]{1,3}(?:i think|i guess|maybe|please|right|lol|is (?:the answer|right|correct))"
+    r"|[\s,]{0,3}(?:吧|吗|呀|啊|对吗|对不对|是对的|是?正确的?|[\U0001f300-\U0001faff]{1,8}))$",
     re.IGNORECASE,
 )
 _REASON = re.compile(r"\b(?:because|since|cos|cuz)\b|因为", re.IGNORECASE)
 _NAMED = r"(?:(?:option|choice|letter|number|no\.|#|选项) ?)?"
 _LETTER = re.compile(
-    rf"{_NAMED}[(\[]?([a-f])(?:[)\]]|选?项)?|\(?([a-f]) ?[).:、-] ?(.+)|([a-f]) ?(.+)"
+    rf"{_NAMED}[(\[]?([a-f])(?:[)\]]|选?项)?|\(?([a-f]) ?[).:,、-] ?(.+)|([a-f]) ?(.+)"
 )
 _NUMBER = re.compile(rf"({_NAMED})\(?([1-6])\)?")
 _PLACES = {
@@ -65,6 +68,11 @@ def chosen(text: str, options: Sequence[str]) -> int | None:
             if place is not None:
                 return place
     return _by_likeness(wordings[-1].casefold(), [option.casefold() for option in options])
+
+
+def spells_out(text: str, options: Sequence[str]) -> bool:
+    """It is an option word for word, though "continue" would otherwise be a wish."""
+    return _tidy(text).casefold() in (_tidy(option).casefold() for option in options)
 
 
 def _tidy(text: str) -> str:

@@ -146,7 +146,7 @@ def _teach_the_same(one: Point, other: Point) -> bool:
 
 def _was_asked(point: Point, earlier: Question) -> bool:
     """Also the other way round: a term's meaning gives away the question on that term."""
-    if wording(point.key) == wording(earlier.key) and point.about:
+    if point.about and wording(earlier.key) in (wording(point.key), wording(point.about)):
         return True
     text = point.statement.text
     is_from_here = point.statement.sentence in " ".join(earlier.source.text.split())

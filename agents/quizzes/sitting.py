@@ -72,6 +72,18 @@ class Place(BaseModel):
     id: int | None = None
     own: Item | None = None
 
+    @property
+    def is_unmade(self) -> bool:
+        return self.id is None and self.own is None
+
+
+class Supply(BaseModel):
+    """What new questions are made from: her own text, or else the library's on the topic."""
+
+    topic: str
+    pasted: list[Source] = []
+    made: list[Question] = []
+
 
 class Sitting(Memory):
     key: ClassVar[str] = "quiz"
@@ -80,6 +92,7 @@ class Sitting(Memory):
     # The open question comes first.
     left: list[Place]
     total: int
+    supply: Supply | None = None
     reviewing: bool = False
     answered: int = 0
     right: int = 0

@@ -1,5 +1,6 @@
 """Which skill a message asks for, taken by itself."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from model.serving.encoders import Embedder
 REPLY = "reply"
 # Past this many words a text is probably a composition, and past the second number surely.
 LONG, VERY_LONG = 50, 200
+
+# They are for the tutor to answer.
+_HAS_QUESTIONS = re.compile(r"\bi(?: have|'?ve got| got) (?:\w+ ){0,3}questions?\b", re.IGNORECASE)
 
 KINDS = Classifier(Path(__file__).parent / "examples", describe)
 
@@ -46,6 +50,8 @@ def read(text: str, embedder: Embedder) -> Reading:
     for request in ("quiz", "summary"):
         # A question that is taken for a request goes unanswered, which is the worse mistake.
         scores[request] -= 0.15
+    if _HAS_QUESTIONS.search(text):
+        scores["quiz"] = 0.0
     if shape.is_word_problem:
         scores["socratic"] += 0.3
     elif shape.asks and not (shape.asks_amount or shape.has_operation or shape.about_self):

@@ -47,8 +47,9 @@ _LEFT_OPEN = re.compile(
 )
 _FEELING = re.compile(
     r"\b(?:feel|feeling|stress|anxi|depress|worr|scared|afraid|lonely|sad|upset|struggl|cop(?:e|ing)"
-    r"|hurts|angry|ashamed|overwhelm|frustrat|unhappy|hopeless|nervous)"
-    r"|难[过受]|焦虑|压力|害怕|孤独|委屈|痛苦|崩溃|伤心|担心|怎么办"
+    r"|hurts|angry|ashamed|overwhelm|frustrat|unhappy|hopeless|nervous"
+    r"|(?:laugh\w* at|ma[dk]\w+ fun of|pick\w* on|teas\w+) me\b)"
+    r"|难[过受]|焦虑|压力|害怕|孤独|委屈|痛苦|崩溃|伤心|担心|怎么办|(?:嘲笑|笑话|取笑)我"
 )
 # The signposts of an argument, and the moral that ends a story.
 _COMPOSED = re.compile(

@@ -31,7 +31,8 @@ def moodle_xml(questions: Sequence[Question | OpenQuestion], title: str) -> byte
 
 def _as_multiple_choice(entry: Element, question: Question) -> None:
     entry.set("type", "multichoice")
-    _html(entry, "generalfeedback", f"{question.rationale} ({cited(question.source)})".strip())
+    source = f" ({cited(question.source)})" if question.source.source else ""
+    _html(entry, "generalfeedback", f"{question.rationale}{source}".strip())
     for name, value in (("single", "true"), ("shuffleanswers", "1"), ("answernumbering", "ABCD")):
         SubElement(entry, name).text = value
     for place, option in enumerate(question.options):

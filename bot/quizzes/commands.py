@@ -20,7 +20,7 @@ from prompts import detect_language
 MOST_LISTED = 30
 
 _QUESTION = r"(?:questions? |第)?@?\d{1,9}(?!\d)题?"
-_WHICH = rf"(?P<which>(?:{_QUESTION}(?:[ ,，、和]++(?:and )?)?)*+)"
+_WHICH = rf"(?P<which>(?:{_QUESTION}(?: ?(?:[-–到至]|to) ?|[ ,，、和]++(?:and )?)?)*+)"
 _ONE = rf"(?P<which>(?:{_QUESTION})?)"
 # Where a bare number could be a question's or a count, a quiz's needs its "#".
 _QUIZ = r"(?:#(?P<quiz>\d{1,9})(?!\d)\s*+)?"
@@ -34,7 +34,7 @@ _VERBS = {
     "more": ("more|再来", rf"{_QUIZ}(?P<text>[\d一两二三四五六七八九十]{{0,6}})道?题?"),
     "drop": ("drop|remove|delete|删除|删掉|去掉", _QUIZ + _WHICH),
     "approve": ("approve|批准", rf"{_ONLY_QUIZ}(?P<text>[^\n]{{0,60}})"),
-    "export": ("export|导出", rf"{_ONLY_QUIZ}(?P<text>(?:moodle|xml|print|paper|html|打印)?)"),
+    "export": ("export|导出", rf"{_ONLY_QUIZ}(?P<text>(?:moodle|xml|print|paper|html|pdf|打印)?)"),
     "discard": ("discard|withdraw|放弃|撤回", _ONLY_QUIZ),
     "try": ("try|试做", _ONLY_QUIZ),
 }

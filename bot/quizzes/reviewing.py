@@ -22,6 +22,7 @@ from bot.school.command import Answer, Request
 from prompts import render
 
 _REFERENCE = re.compile(r"(@?)(\d{1,9})")
+_RANGE = re.compile(r"(?<![@\d])(\d{1,3})题? ?(?:[-–到至]|to) ?\D*(\d{1,3})")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ def choose(tx: Connection, request: Request, number: int | None, which: str = ""
     references = _REFERENCE.findall(which)
     ids = {int(digits) for at, digits in references if at}
     numbers = {int(digits) for at, digits in references if not at}
+    for first, last in _RANGE.findall(which):
+        numbers.update(range(int(first), int(last)))
     for quiz in hers(tx, request):
         named = [each for each in quiz.questions if each.id in ids or each.number in numbers]
         if number not in (None, quiz.id) or (ids and not named):

@@ -9,10 +9,16 @@ from dataclasses import replace
 from agents.guards import objection
 from agents.outcome import Button, LearningEvent, Outcome, Poll, Source
 from agents.quizzes import secrecy
+from agents.quizzes.making import shortfall
+from agents.quizzes.options import holds
 from agents.quizzes.question import LETTERS, Question
-from agents.quizzes.sitting import ANSWERED, Answered, Item, Place, Sitting
+from agents.quizzes.sitting import ANSWERED, Answered, Item, Place, Sitting, Supply
 from agents.quizzes.wishes import COMMAND, Wish
+from agents.skills.quiz.supply import draw, material
+from agents.text import split_sentences
+from agents.tools.terms import terms
 from agents.turn import Turn
+from model.errors import ModelUnavailable
 from prompts import phrase
 from prompts.markup import unescape
 
@@ -27,6 +33,10 @@ class Invigilator:
     async def ask_next(self) -> Outcome:
         sitting = self.sitting
         while sitting.left:
+            if sitting.supply and sitting.left[0].is_unmade:
+                sitting.left[0].own = await self._make_next(sitting.supply)
+            if sitting.left[0].is_unmade:
+                break
             item = await self._look_up(sitting.left[0])
             if item and await self._may_ask(item):
                 return self._ask(item)
@@ -80,6 +90,19 @@ class Invigilator:
         last = LETTERS[len(shown.options) - 1]
         self.remarks.append(self._say("key_is_yours" if is_about_it else "which_one", last=last))
         return self._repeat()
+
+    async def _make_next(self, supply: Supply) -> Item | None:
+        sitting, turn = self.sitting, self.turn
+        await turn.show("\n\n".join([*self.remarks, self._say("writing")]))
+        try:
+            item = await draw(supply, await material(supply, turn), turn)
+        except ModelUnavailable:
+            # Were the turn put off, an answer that she sent again would land on an unseen question.
+            self.remarks.append(self._say("cut_short"))
+            return None
+        if item is None:
+            self.remarks.append(shortfall(len(supply.made), sitting.total, sitting.language))
+        return item
 
     async def _look_up(self, place: Place) -> Item | None:
         if place.id is None or self.turn.quizzes is None:
@@ -144,8 +167,9 @@ class Invigilator:
         rationale = question.rationale if await self._may_tell(question.rationale, to_come) else ""
         why = self._say("why", rationale=rationale, source=source)
         self.remarks.append(f"{verdict}\n{why}".strip())
-        quotable = [source.text, rationale if rationale in source.text else ""]
-        for words in filter(None, quotable):
+        # The rest of the passage may hold the key of a question that is yet to be made.
+        whole = "" if any(place.is_unmade for place in self.sitting.left) else source.text
+        for words in filter(None, (whole, _sentence_behind(question))):
             if await self._may_tell(words, to_come):
                 self.sources.append(replace(source, text=words))
                 break
@@ -198,6 +222,13 @@ class Invigilator:
     def _say(self, name: str, /, **values: object) -> str:
         # An option that she types out says nothing of the language that she speaks.
         return phrase(f"quiz.{name}", self.sitting.language, **values)
+
+
+def _sentence_behind(question: Question) -> str:
+    asked = set(terms(question.stem))
+    sentences = (each.strip() for each in split_sentences(question.source.text))
+    with_key = (each for each in sentences if holds(each, question.key))
+    return max(with_key, key=lambda each: len(asked.intersection(terms(each))), default="")
 
 
 def _is_same(stored: Question, shown: Question) -> bool:

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import aclosing
 from pathlib import PurePath
 
 from agents.outcome import Outcome, Source
-from agents.quizzes.making import make_questions, shortfall
-from agents.quizzes.question import Question
-from agents.quizzes.sitting import Item, Place, Quiz, Sitting
-from agents.quizzes.topics import is_on, topic_of
-from agents.quizzes.wishes import LONGEST_REQUEST, USUAL_COUNT, Order, pasted_material, read_order
+from agents.quizzes.sitting import Item, Place, Quiz, Sitting, Supply
+from agents.quizzes.topics import is_on
+from agents.quizzes.wishes import LONGEST_REQUEST, USUAL_COUNT, pasted_material, read_order
 from agents.skills.quiz.invigilator import Invigilator
+from agents.skills.quiz.supply import draw, material
 from agents.turn import Turn
 from prompts import phrase
 
@@ -26,7 +24,7 @@ async def start(text: str, turn: Turn) -> Outcome:
     turn.conversation.drop(Sitting)
     if turn.read_from or len(text) > LONGEST_REQUEST:
         order, pasted = pasted_material(text, turn.language)
-        return await _make(pasted, order, turn)
+        return await _make(Supply(topic=order.topic, pasted=pasted), pasted, order.count, turn)
     bank = turn.quizzes
     approved = await bank.approved() if bank else []
     if number := _NUMBERED.fullmatch(text):
@@ -35,9 +33,9 @@ async def start(text: str, turn: Turn) -> Outcome:
     order = read_order(text)
     if quiz := _best_of(approved, order.topic, private=turn.private):
         return await _sit(quiz, order.count, turn)
-    sources = await bank.material(order.topic) if bank else []
-    if sources:
-        return await _make(sources, order, turn)
+    supply = Supply(topic=order.topic)
+    if sources := await material(supply, turn):
+        return await _make(supply, sources, order.count, turn)
     if waiting := [quiz for quiz in approved if is_on(quiz.title, order.topic)]:
         return await _sit(waiting[0], order.count, turn)
     return _refusal("no_material", turn, topic=order.topic, quizzes=approved[:USUAL_COUNT])
@@ -84,39 +82,29 @@ async def _sit(quiz: Quiz, count: int | None, turn: Turn) -> Outcome:
     return await _begin(left, turn, intro, total=len(quiz.items))
 
 
-async def _make(sources: Sequence[Source], order: Order, turn: Turn) -> Outcome:
-    bank, language = turn.quizzes, turn.language
-    count = min(order.count or USUAL_COUNT, MOST_MADE)
-    making = make_questions(
-        sources,
-        count,
-        turn.toolkit,
-        approved=await bank.exemplars() if bank else (),
-        avoid=bank.locked if bank else (),
-        topic=order.topic,
-    )
-    made: list[Question] = []
-    async with aclosing(making):
-        async for question in making:
-            made.append(question)
-            await turn.show(phrase("quiz.making", language, done=len(made), count=count))
-    if not made:
+async def _make(
+    supply: Supply, sources: Sequence[Source], asked: int | None, turn: Turn
+) -> Outcome:
+    language, count = turn.language, min(asked or USUAL_COUNT, MOST_MADE)
+    await turn.show(phrase("quiz.writing", language))
+    if not (first := await draw(supply, sources, turn)):
         return _refusal("none_made", turn)
-    title = order.topic or PurePath(sources[0].source).stem
-    items = [Item(question, order.topic or topic_of(question.source)) for question in made]
+    title = supply.topic or PurePath(first.question.source.source).stem
     intro = phrase("quiz.intro", language, title=title)
-    limit = phrase("quiz.most", language, most=MOST_MADE) if (order.count or 0) > MOST_MADE else ""
-    return await _begin(items, turn, limit, shortfall(len(made), count, language), intro)
+    limit = phrase("quiz.most", language, most=MOST_MADE) if (asked or 0) > MOST_MADE else ""
+    left = [Place(own=first), *(Place() for _ in range(count - 1))]
+    sitting = Sitting(language=language, left=left, total=count, supply=supply)
+    return await Invigilator(sitting, turn, limit, intro).ask_next()
 
 
-async def _begin(items: Sequence[Item], turn: Turn, *remarks: str, total: int = 0) -> Outcome:
+async def _begin(items: Sequence[Item], turn: Turn, intro: str, total: int = 0) -> Outcome:
     sitting = Sitting(
         language=turn.language,
         left=[Place(id=item.id) if item.id else Place(own=item) for item in items],
         total=total or len(items),
         reviewing=turn.reviewing,
     )
-    return await Invigilator(sitting, turn, *remarks).ask_next()
+    return await Invigilator(sitting, turn, intro).ask_next()
 
 
 def _refusal(name: str, turn: Turn, /, **values: object) -> Outcome:

@@ -3,7 +3,7 @@
 import re
 
 from agents.outcome import Outcome
-from agents.quizzes.choosing import chosen
+from agents.quizzes.choosing import chosen, spells_out
 from agents.quizzes.question import LETTERS
 from agents.quizzes.sitting import Sitting, open_question
 from agents.quizzes.wishes import COMMAND, wish_in
@@ -29,14 +29,15 @@ async def take_quiz(turn: Turn) -> Outcome:
     if tap := _TAP.fullmatch(text):
         return await _tapped(tap[1], LETTERS.index(tap[2]), sitting, turn)
 
-    wish = wish_in(text)
+    question = open_question(turn.conversation)
+    is_option = question and not is_command and spells_out(text, question.options)
+    wish = None if is_option else wish_in(text)
     if sitting and wish in ("stop", "repeat"):
         return await Invigilator(sitting, turn).grant(wish)
-    question = open_question(turn.conversation)
     if sitting and question:
         invigilator = Invigilator(sitting, turn)
         # After the command, an option's words are the topic of a new quiz.
-        may_answer = not is_command or len(text) == 1
+        may_answer = len(text) == 1 or not (is_command or wish == "skip")
         if may_answer and (choice := chosen(text, question.options)) is not None:
             return await invigilator.mark(choice)
         is_new = asks_for_quiz(text) or turn.read_from

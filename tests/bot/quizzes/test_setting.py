@@ -94,6 +94,13 @@ async def test_an_edit_is_checked_kept_and_learnt_from(school, drafted):
     assert "/correct" in await teacher.says("/quiz drop 1")
 
 
+async def test_a_run_of_questions_is_dropped(drafted):
+    teacher, _ = drafted
+
+    assert "would leave no questions" in await teacher.says("/quiz drop 1-3")
+    assert "That leaves 1" in await teacher.says("/quiz drop 2 to 3")
+
+
 async def test_a_button_never_acts_on_another_question_or_quiz(school, drafted):
     teacher, _ = drafted
     whole = await teacher.says("/quiz show")

@@ -75,6 +75,15 @@ async def test_after_the_command_an_option_s_words_are_a_topic(mei, quiz):
     assert "No quiz question is open" in await mei.says("/quiz b")
 
 
+async def test_an_option_that_reads_like_a_wish_is_her_answer(school, mei):
+    loops = replace(QUESTIONS[0], options=("pass", "continue", "next line", "exit"))
+    await approve_quiz(school.database, [loops, loops])
+    await mei.says("/quiz")
+
+    assert "Correct!" in await mei.says("continue")
+    assert "Skipped" in await mei.says("next")
+
+
 async def test_a_side_question_is_answered_and_the_quiz_goes_on(mei, quiz, model):
     model.always_say("Paris is the capital of France.")
     await mei.says("/quiz")
@@ -187,4 +196,26 @@ async def test_with_no_approved_quiz_one_is_made_from_the_material(school, mei, 
     assert "Question 1 of 2" in asked and "nertia" not in asked
     assert "physics.md" in await mei.says("a")
     assert "no class material on “Tudors”" in await mei.says("quiz me on the Tudors")
-    assert "Question 1 of" in await school.pupil("tom").says(f"quiz me on this:\n{BOOK}")
+
+
+async def test_each_new_question_is_made_when_its_turn_comes(school, mei, model):
+    heard = await mei.says(f"give me 10 questions on this:\n{BOOK[BOOK.index('# Chapter 4') :]}")
+    assert "Question 1 of 10" in heard and len(model.requests) == 3
+
+    keys = []
+    while poll := heard.messages[0].reply.poll:
+        keys.append(poll.options[poll.answer])
+        heard = await mei.says(keys[-1])
+        # Only its own sentence: the next may be asked about.
+        (quoted,) = heard.messages[0].reply.sources
+        assert "Correct!" in heard and quoted.text.count(".") == 1
+    assert len(keys) == len(set(keys)) == 6
+    assert "only 6 of the 10" in heard and "you got 6 of 6" in heard
+
+
+async def test_her_answer_is_marked_though_no_next_question_can_be_made(mei, model):
+    poll = (await mei.says(f"quiz me on this:\n{BOOK}")).messages[0].reply.poll
+    model.go_down()
+
+    heard = await mei.says(poll.options[poll.answer])
+    assert "can't write the other questions" in heard and "you got 1 of 1" in heard
