@@ -1,6 +1,8 @@
 """The graph, prompts, encoders and store are real in tests; only the chat model is scripted."""
 
 import os
+import shutil
+from contextlib import closing
 
 import pytest
 from langchain_core.messages import HumanMessage
@@ -15,7 +17,7 @@ from bot.delivery.post import Post
 from bot.school import lessons
 from bot.services import Services
 from bot.settings import Settings
-from bot.store.database import Database
+from bot.store.database import Database, sqlite_engine
 from model.serving.connect import ModelConfig, connect
 from model.serving.encoders import Embedder, Reader, Reranker
 from prompts import literal
@@ -81,8 +83,21 @@ def settings(_isolated):
     return Settings()
 
 
+@pytest.fixture(scope="session")
+def _empty_database(tmp_path_factory):
+    """Copying it costs a test far less than running the migrations."""
+    path = tmp_path_factory.mktemp("empty") / "meno.db"
+    path.touch(mode=0o600)
+    with closing(Database(sqlite_engine(path))) as database:
+        database.upgrade()
+    return path
+
+
 @pytest.fixture
-def database(settings):
+def database(settings, _empty_database):
+    if not (settings.database_url or settings.home.exists()):
+        settings.home.mkdir(mode=0o700, parents=True)
+        shutil.copy(_empty_database, settings.home)
     with Database.open(settings) as opened:
         yield opened
 

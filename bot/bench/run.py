@@ -98,6 +98,7 @@ class Bench:
         else:
             says, tokens = feature.says(inputs, variant), _BASELINE_TOKENS
             bare, whole = says[-1:], ["\n\n".join([*feature.context(inputs, variant), *says])]
+        floor: float | None
         if isinstance(feature, Job) and not feature.asks_model:
             floor = await seconds_for(asyncio.to_thread(self.toolkit.embedder.embed, bare))
         else:

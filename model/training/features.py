@@ -59,7 +59,7 @@ class Vocabulary(BaseModel):
 
     def weigh(self, reply: Reply) -> dict[str, float]:
         """TF-IDF, with each group of phrases at unit length."""
-        weighed = {}
+        weighed: dict[str, float] = {}
         for group in self._groups(reply):
             counts = Counter(phrase for phrase in group if phrase in self.phrases)
             values = {each: (1 + math.log(n)) * self.phrases[each] for each, n in counts.items()}

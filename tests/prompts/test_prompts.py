@@ -34,7 +34,8 @@ def test_every_prompt_and_phrase_is_there_in_both_languages():
         for language in LANGUAGES
     )
     # The simulated pupil and her baseline tutor play an English data set.
-    assert {path for path in english if path.parts[0] != "evals"} == chinese
+    simulated = {Path("evals", f"{name}.md") for name in ("lesson", "prompt_only_tutor", "pupil")}
+    assert english - simulated == chinese
     for book in (PROMPTS / "phrases").glob("*.toml"):
         for name, wordings in tomllib.loads(book.read_text("utf-8")).items():
             assert set(wordings) == set(LANGUAGES), f"{book.stem}.{name}"

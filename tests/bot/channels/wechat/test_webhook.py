@@ -106,7 +106,7 @@ async def test_every_kind_of_message_gets_its_answer(toolkit):
 
 @pytest.mark.parametrize("kind", [FakeWeChat, PassiveWeChat])
 async def test_a_photo_is_fetched_and_read(toolkit, monkeypatch, kind):
-    async def read(name, data, limit):
+    async def read(name, data, max_characters):
         return data.decode()
 
     monkeypatch.setattr("bot.delivery.reading.read_text_in_background", read)

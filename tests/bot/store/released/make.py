@@ -28,7 +28,7 @@ Momentum is the product of the mass and velocity of an object.
 """
 ESSAY = (
     "School gardens teach patience, because seeds cannot be hurried. Last spring we planted "
-    "beans and waited three weeks for the first leaves. Some pupils wanted to dig them up and look. "
+    "beans and waited three weeks for the first leaves. Some pupils wanted to dig them up. "
     "Our teacher asked us to measure the soil each morning instead. When the shoots came, we had "
     "learned to keep records and to trust slow work. Every school should have a garden."
 )
