@@ -16,7 +16,6 @@ from pathlib import Path
 
 import psutil
 
-from agents.essays import style
 from agents.evals.questions import BUILT_IN, read_questions
 from bot.bench.features import FEATURES, Feature
 from bot.bench.inputs import COURSE, Inputs
@@ -75,11 +74,6 @@ async def use_everything(school):
     ):
         await pupil.says(text)
     report("And in Chinese")
-    # Loaded directly, since they would take the web and a batch of 150 marks.
-    import_module("ddgs.ddgs")
-    report("With web search")
-    style.reader(None).embed([FORCE])
-    report("With the reader of style")
 
 
 async def main(model):
@@ -92,6 +86,11 @@ async def main(model):
             terminal = served.post.services.channels[Terminal.name] = Terminal(served.post)
             report("Started")
             await use_everything(School(terminal))
+            # Loaded directly, since they would take the web and a batch of 150 marks.
+            import_module("ddgs.ddgs")
+            report("With web search")
+            toolkit.style_reader.embed([FORCE])
+            report("With the reader of style")
 
 
 if __name__ == "__main__":
