@@ -1,6 +1,6 @@
 """Five questions from each of some sections of a book, to be read, and what they cost.
 
-    python -m benchmarks.quizzes openstax_physics/sections.jsonl.gz [QUESTIONS]
+    python -m benchmarks.quizzes openstax_physics/sections.jsonl.gz [QUESTIONS [SECTIONS_TO_SKIP]]
 
 The sections come in a fixed random order, from the chapters that the patterns were not tuned on.
 """
@@ -28,7 +28,7 @@ class Section(BaseModel):
     text: str
 
 
-async def main(file: str, wanted: str = "50") -> None:
+async def main(file: str, wanted: str = "50", skip: str = "0") -> None:
     sections = [
         section
         for section in read_rows(Path(file), Section)
@@ -37,7 +37,7 @@ async def main(file: str, wanted: str = "50") -> None:
     random.Random(0).shuffle(sections)
     made = 0
     async with open_toolkit(load_settings()) as toolkit:
-        for section in sections:
+        for section in sections[int(skip) :]:
             page = f"# {section.title}\n\n{section.text}".encode()
             sources, before = read_material(f"{section.id}.md", page).sources, toolkit.model.usage
             count = min(A_SECTION, int(wanted) - made)

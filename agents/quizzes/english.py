@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agents.essays.lexicon import UNCOMMON, frequency
+from agents.quizzes.options import holds
 from agents.quizzes.points import Kind, Point, contrasts
 from agents.quizzes.statements import Statement
 from agents.tools.terms import content_words
@@ -45,7 +46,7 @@ _NO_DEFINITION = re.compile(
     r"(?:an?|the) (?:same|very|good|great|useful|important|common|major|key|bit|little|lot"
     r"|more|less|first|second|third|reverse|opposite|foundation|basis|concept|convenient|clever"
     r"|incredible|only|interesting|familiar|special|result|best|most|\w+ method|property of)\b"
-    r"|a part of|.*(?:\bbecause\b|:)"
+    r"|a part of|\w+ed that|.*(?:\bbecause\b|:)"
 )
 _LAW = re.compile(r"\b(?:law|principle|theory|postulate|rule|theorem)\b", re.IGNORECASE)
 _NAME = r"[A-Z][a-zà-ž]++(?:[ -](?:(?:de|da|van|von) )?[A-Z](?:[a-zà-ž]++|\.)){0,3}+"
@@ -121,7 +122,7 @@ _PHRASE = re.compile(
     r"(?:[.,;]| (?:is|are|of|in|to|and|has)\b))"
 )
 _VAGUE = re.compile(
-    r"^(?:same|given|particular|certain|\w+(?:[^w]er|est|ed)) | (?:parallel|amount|number)$"
+    r"^(?:same|given|particular|certain|\w+(?:[^w]er|est|ed)) | (?:parallel|amount|number|due)$"
 )
 _ORDINALS = ("first", "second", "third")
 
@@ -194,7 +195,8 @@ def _definitions(statement: Statement) -> Iterator[Point]:
         # Its symbol goes into the blank with it, since f would give away frequency.
         end = found.end("symbol" if found.groupdict().get("symbol") else "term")
         yield Point(statement, found.start("term"), end, Kind.TERM, term)
-        if meaning and not meaning.startswith("one "):
+        # "Speed is the average speed over the last lap" is how one sport uses the word.
+        if meaning and not (meaning.startswith("one ") or holds(meaning, term)):
             yield Point(statement, *found.span("meaning"), Kind.MEANING, term)
         return
 

@@ -138,8 +138,8 @@ def _teach_the_same(one: Point, other: Point) -> bool:
     ours, theirs = (set(wording(point.statement.text)) for point in (one, other))
     shared = len(ours & theirs) / min(len(ours), len(theirs))
     if not (one.about and other.about):
-        is_repeated = shared > 0.6 and wording(one.key) == wording(other.key)
-        return is_repeated or one.statement.text == other.statement.text
+        # With nearly all their words in common, the stem of one would hold the key of the other.
+        return shared > (0.6 if wording(one.key) == wording(other.key) else 0.9)
     is_within = holds(one.about, other.about) or holds(other.about, one.about)
     return wording(one.about) == wording(other.about) or (is_within and shared >= 0.5)
 

@@ -33,6 +33,13 @@ _AN_ILLUSTRATION = re.compile(
     r"\[|\b(?:for (?:example|instance)|fig(?:ure)?|shown|shows|you|your)\b|例如|比如|如图|你",
     re.IGNORECASE,
 )
+_AN_EXAMPLE = re.compile(r"for (?:example|instance)\b|例如|比如", re.IGNORECASE)
+# The props of worked cases: "the car" is one that the reader must have met.
+_A_PROP = re.compile(
+    r"\bthe (car|vehicle|truck|train|boat|cart|wagon|ball|box|block|crate|animal|driver|runner"
+    r"|rider|player|boy|girl|man|woman)\b",
+    re.IGNORECASE,
+)
 _LIST_MARK = re.compile(r"(?:[-*•·]|\(?\d{1,2}[.)、）](?!\d)|（\d{1,2}）) *")
 _ASIDE = re.compile(r" ?[(（][^()（）]{0,200}[)）]")
 _LEAD_IN = re.compile(
@@ -139,6 +146,7 @@ def _in_paragraph(paragraph: str, source: Source) -> Iterator[Statement]:
         if clauses and last and _NAMING.match(clauses[0]):
             clauses[0] = f"{last}{'' if last.endswith('。') else ' '}{clauses[0]}"
         kept = list(filter(_stands_alone, clauses))
+        is_illustrating = is_illustrating or bool(_AN_EXAMPLE.match(sentence))
         yield from (Statement(text, sentence, source, is_illustrating) for text in kept)
         is_illustrating = is_illustrating or bool(_AN_ILLUSTRATION.search(sentence))
         last = sentence if kept == [sentence] and not is_illustrating else ""
@@ -170,6 +178,7 @@ def _stands_alone(text: str) -> bool:
         and text.count("“") == text.count("”")
         and text.count("(") == text.count(")")
         and not points_elsewhere(described)
+        and all(re.search(rf"(?i)\ban? (?:\w+ )?{prop}\b", text) for prop in _A_PROP.findall(text))
         and not (_NOT_PROSE.search(text) or _DOUBTED.search(text))
         and not _TASK.match(text)
         and not is_unfit(text)
