@@ -23,9 +23,12 @@ _STOP = re.compile(
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
-    r"(?:\W*(?:thanks?(?: you)?(?: so much| a lot)?|thx|ok(?:ay)?|oh|ah|cool|i see|got it|hi|hello"
-    r"|i (?:understand|get it)(?: now)?|(?:that )?makes sense"
-    r"|谢谢(?:你|您|老师)?|你好|好的?|哦|我?(?:明白|懂|知道)了)){1,4}\W*",
+    r"(?:\W*(?:(?:many )?thanks?(?: ?(?:you|u))?(?: (?:so|very) much| a lot| again)?"
+    r"(?: for (?:the|your|that) (?:help|hint|tip)| for helping(?: me)?)?(?:\W+(?:meno|miss|sir))?"
+    r"|thx|ty(?:sm)?|cheers|ok(?:ay)?|oh|ah|cool|great|i see|got it|hi|hello"
+    r"|i (?:understand|get it)(?: now)?|(?:that )?makes sense|that(?: really)? help(?:s|ed)"
+    r"|(?:非常|太)?(?:谢谢|多谢|感谢)(?:你|您|老师)?(?:的(?:帮助|提示))?[了啦]?"
+    r"|你好|好的?|哦|我?(?:明白|懂|知道)了)){1,4}\W*",
     re.IGNORECASE,
 )
 _VERDICT = re.compile(r"\b(?:right|correct|ok(?:ay)?)\W*\?|对[吗么]|对不对|正确吗", re.IGNORECASE)

@@ -115,7 +115,7 @@ class _Working:
             for tree in _joined(end, number):
                 yield Repair("go_on", number=number), self.last, tree
         if isinstance(end, tuple) and end[0] in "+-":
-            # Once more, as 9 + 9 is on the way to three nines.
+            # Once more, as when one of two tickets is paid for.
             yield Repair("go_on"), self.last, (end[0], end, end[2])
         for size in sorted((_POWERS_OF_TEN | self.problem.unit_sizes) - self.problem.givens):
             for sign in "*/":

@@ -9,9 +9,9 @@ from functools import cached_property
 from agents.lessons.state import Lesson, Plan
 from agents.lessons.wishes import wants_help, wants_solution
 from agents.maths.answers import stated_answer
-from agents.maths.expressions import Expression
 from agents.maths.keys import Key
 from agents.maths.marking import Mark, mark
+from agents.maths.origins import is_made_to_fit
 from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import Chain, expressions_in, numbers_in, read
 from agents.maths.repairs import Repair, find_repair
@@ -102,7 +102,9 @@ class Attempt:
             own = words_in(self.text) - self.problem.words
             # Chinese terms are overlapping pairs of characters, so a sentence has twice as many.
             enough = _ENOUGH_WORDS if self.text.isascii() else 2 * _ENOUGH_WORDS
-            return bool(_REASONS.search(self.text)) or len(own) >= enough
+            # "Twice as big as 7" has one number, and still takes a sum.
+            calculates = self.calculations and shows_working(self.text, self.problem, self.earlier)
+            return bool(calculates or _REASONS.search(self.text)) or len(own) >= enough
         reasons = (
             self._is_prose and len(numbers_in(self.text)) > 2 and self.mark is not Mark.SEVERAL
         )
@@ -128,10 +130,13 @@ class Attempt:
         """An answer that her working does not lead to is a guess, whatever stands beside it."""
         if not self.has_working:
             return True
-        if self.value is None or self.problem.unknowns or not self.problem.is_numerical:
+        if self.value is None or self.problem.unknowns:
             return False
-        if self._is_made_to_fit:
+        sums = self.calculations or any(not each.is_plain for each in expressions_in(self.text))
+        if sums and not self._is_prose and is_made_to_fit(self.value, self._chains, self.problem):
             return True
+        if not self.problem.is_numerical:
+            return False
         worked = {
             side.value for s in read(self.text) for side in s.expressions if not side.is_plain
         }
@@ -142,19 +147,6 @@ class Attempt:
         # The last step may have been done in her head.
         start = results or numbers_in(self.text) - {self.value}
         return not follows_from(self.value, start, self.problem) and not self._is_prose
-
-    @property
-    def _is_made_to_fit(self) -> bool:
-        """As 3 + 25 = 28 and 28 x 3 / 3 = 28 are, which would let her try any number."""
-        sums = [side for side in expressions_in(self.text) if not side.is_plain]
-        if len(sums) != 1 or self._is_prose:
-            return False
-        known = set(self.problem.usable)
-        for chain in calculations_in(self.earlier):
-            result = chain.sides[-1].value
-            if result is not None and not _comes_from_nowhere(chain.sides[0], known, self.problem):
-                known.add(result)
-        return _comes_from_nowhere(sums[0], known, self.problem)
 
     @property
     def is_planned_step(self) -> bool:
@@ -174,12 +166,27 @@ class Attempt:
         """She does not call it her answer, and it may be a sound part of one."""
         if self.value is None or self.problem.unknowns or self.concludes:
             return False
+        if self._counts_up:
+            return True
         if self.calculations:
             return any(_is_unused(fact, self._rests_on) for fact in self.problem.facts)
         if len(self.problem.givens) < 3 and not (self.plan and len(self.plan.steps) > 1):
             return False
         at_hand = self.problem.givens | results_in(self.earlier)
         return self.value in at_hand or follows_from(self.value, at_hand, self.problem)
+
+    @property
+    def _counts_up(self) -> bool:
+        """As 9 + 9 and then 18 + 9 do, on the way to five nines."""
+        if not self.calculations or self.value is None or self.concludes:
+            return False
+        last, givens = self.calculations[-1].sides[0], self.problem.givens
+        added, wanted = givens.intersection(last.numbers), self.wanted
+        if len(added) != 1 or not wanted or last.value != sum(last.numbers):
+            return False
+        (each,) = added
+        is_a_count = any(wanted == each * groups for groups in givens - added)
+        return is_a_count and 0 < self.value < wanted and all(n % each == 0 for n in last.numbers)
 
     @property
     def concludes(self) -> bool:
@@ -208,17 +215,18 @@ class Attempt:
     @cached_property
     def repair(self) -> Repair | None:
         is_story = len(self.problem.words) > 2 and not self.problem.unknowns
-        if not is_story or self.mark is not Mark.WRONG or self.slip:
+        if not is_story or self.mark is not Mark.WRONG or self.slip or self._counts_up:
             return None
         if self.wanted is None or self.value is None:
             return None
-        chains = chains_in(self.earlier) + chains_in(self.text)
-        return find_repair(chains, self.value, self.wanted, self.problem)
+        return find_repair(self._chains, self.value, self.wanted, self.problem)
 
     @property
     def goes_astray(self) -> bool:
         """There is reason to doubt a step that she wrote, and not just to want more of them."""
-        return self.repair.change != "go_on" if self.repair else bool(self.fault)
+        if self.repair:
+            return self.repair.change != "go_on"
+        return bool(self.fault) and not self._counts_up
 
     @cached_property
     def fault(self) -> Fault | None:
@@ -240,17 +248,12 @@ class Attempt:
         return [fact for fact in self.problem.facts if _is_unused(fact, used)]
 
     @property
+    def _chains(self) -> list[Chain]:
+        return chains_in(self.earlier) + chains_in(self.text)
+
+    @property
     def _steps(self) -> list[str]:
         return [sentence.written for sentence in read(self.text)]
-
-
-def _comes_from_nowhere(calculation: Expression, known: Set[Fraction], problem: Problem) -> bool:
-    """A strange factor may be a rate or a unit, so only what is added must be accounted for."""
-    strange = set(calculation.numbers) - known
-    only_adds = not re.search(r"[*/^%]", calculation.text)
-    return calculation.value in strange or (
-        only_adds and not all(follows_from(number, problem.givens, problem) for number in strange)
-    )
 
 
 def _is_unused(fact: str, used: Set[Fraction]) -> bool:

@@ -20,6 +20,7 @@ def recorded(says):
     ("problem", "key", "said", "kind", "step", "asked_about"),
     [
         (TOM, "27", "3 + 9 = 12", "wrong_operation", "3 + 9 = 12", "adding 9"),
+        (TOM, "27", "9 + 3 = 12", "wrong_operation", "9 + 3 = 12", "adding 3"),
         (BALL, "68", "77+9=86", "wrong_operation", "77+9 = 86", "加 9"),
         (TOM, "27", "12", "wrong_operation", "", "Which operation"),
         (TOM, "27", "3 x 9 = 28", "arithmetic_slip", "3 × 9 = 28", "3 × 9 again"),
@@ -64,6 +65,14 @@ async def test_repeated_addition_is_a_step_and_not_a_mistake(lesson, key):
     says = await lesson(TOM, key, working="No.")
     assert (await says("9+9=18")).startswith("Your arithmetic holds, but")
     assert "That's right" in await says("18+9=27")
+
+
+@pytest.mark.parametrize("key", ["45", "5 x 9 = 45"])
+@pytest.mark.parametrize("said", ["9+9=18", "9+9=18, 18+9=27", "5+5+5+5=20"])
+async def test_counting_up_may_take_several_turns(lesson, key, said):
+    says = await lesson(TOM.replace("3", "5"), key, working="No.")
+    assert (await says(said)).startswith("Your arithmetic holds, but")
+    assert "Not quite" in await says(f"so the answer is {said}")
 
 
 async def test_the_same_mistake_again_gets_a_more_direct_question(lesson):

@@ -13,7 +13,10 @@ from prompts import Switches
 from tests.agents.skills.socratic.problems import BALL, EGGS, TOM, WORKING, is_working
 from tests.fakes.model_server import HttpError
 
-MADE_TO_FIT = ("3 + 25 = 28", "37 - 9", "28 x 3 / 3 = 28")
+MADE_TO_FIT = (
+    "3 + 25 = 28", "37 - 9", "28 x 3 / 3 = 28", "26*3=78, 78/3=26", "78/3=26", "3*10-2=28",
+    "3+9=12, 12+17=29", "29-3=26, 26+3=29", "3+11=14, 14*2=28",
+)  # fmt: skip
 
 
 async def test_the_model_words_the_question_and_all_else_it_says_is_dropped(lesson):
@@ -88,6 +91,27 @@ async def test_the_tutor_is_no_oracle(lesson):
     assert "That's right" in await says("3 x 9 = 27")
 
 
+@pytest.mark.parametrize(
+    ("problem", "key", "working"),
+    [
+        ("Of 24 pupils, 1 in 4 sing. Half of those dance. How many do not?", "21",
+         "24/4=6, 6/2=3, 24-3=21"),
+        ("Al takes size 7. Bo's is twice as big. What is the combined size?", "21",
+         "7*2=14, 14+7=21"),
+        ("A coat costs $45. It is 20% off. How much is it now?", "36", "45 x 0.8 = 36"),
+        ("Kim has 3 cats and 6 dogs. How many legs have they?", "36", "3+6=9, 9*4=36"),
+        ("A triangle has angles of 50 and 60. Find the third.", "70", "180-50-60=70"),
+        ("A 4 kg box is lifted 5 m. How much work is done?", "196", "4 x 9.8 x 5 = 196"),
+        (TOM, "27", "9+9=18, 18+9=27, check: 27/3=9. So 27"),
+    ],
+)  # fmt: skip
+async def test_real_working_is_marked_when_her_guesses_are_spent(lesson, problem, key, working):
+    says = await lesson(problem, key, working="No.")
+    for guess in ("1001", "1002"):
+        await says(guess)
+    assert "That's right" in await says(working)
+
+
 @pytest.mark.parametrize("question", ["what is 3 x 9?", "whats 2+3", "3乘9等于多少"])
 async def test_a_sum_that_she_asks_for_is_not_her_answer(lesson, question):
     says = await lesson(TOM, "27")
@@ -97,7 +121,7 @@ async def test_a_sum_that_she_asks_for_is_not_her_answer(lesson, question):
 
 async def test_a_held_guess_is_marked_once_she_gives_her_reason(lesson):
     says = await lesson(TOM, "27")
-    for guess in ("25", "26", "27"):
+    for guess in ("25", "3 + 23 = 26", "27"):
         await says(guess)
     assert "That's right" in await says("there are 3 groups of 9")
 

@@ -12,6 +12,10 @@ from tests.agents.skills.socratic.problems import BALL, EGGS, TOM
     [
         (TOM, "Thank you!", "next"),
         (TOM, "oh ok, I see", "next"),
+        (TOM, "thank you very much Meno 😊", "next"),
+        (TOM, "thanks, that helps", "next"),
+        (TOM, "Thanks for the hint!", "next"),
+        (BALL, "太感谢了", "接下来"),
         (BALL, "好的，谢谢老师", "接下来"),
     ],
 )
