@@ -10,6 +10,7 @@ from sqlalchemy import Connection, bindparam, insert, select
 from agents.conversation import Conversation
 from agents.corrections import keys_among
 from agents.graph import Taught, take_turn
+from agents.guards.leak.library import WithoutSolutions
 from agents.turn import Turn
 from bot.documents import is_image
 from bot.feedback.corrections import corrections_for
@@ -41,6 +42,7 @@ def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
     allowed = allowed_for(tx, person, room, services.settings)
     searches = allowed.web_search and person.class_ids
     corrections = corrections_for(tx, person.class_ids)
+    locks = locks_for(tx, person, room)
     return Turn(
         text=request.words,
         toolkit=services.toolkit,
@@ -52,8 +54,8 @@ def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
         read_from=_kind_of_file(request),
         private=request.message.private,
         names=[person.name, *(people.names_in(tx, person.class_ids) if searches else ())],
-        library=library_for(services, person.class_ids),
-        locks=[*locks_for(tx, person, room), *keys_among(corrections)],
+        library=WithoutSolutions(library_for(services, person.class_ids), locks),
+        locks=[*locks, *keys_among(corrections)],
         corrections=corrections,
         quizzes=bank_for(tx, services, person, private=request.message.private),
         essay_standard=standard_for(tx, person),

@@ -76,6 +76,9 @@ def _given_away(
             and subject.is_meant_by(text, secret.key)
         ):
             return secret
+        # Else she could tell a right guess by its summary alone being withheld.
+        if turn.switches.summary and subject.is_guessed_at(text):
+            return secret
         if turn.switches.mode == "qa" and _does_the_work(text, secret, subject, turn):
             return secret
     return None

@@ -7,9 +7,9 @@ from agents.guards.leak.mentions import states_answer
 from agents.lessons.likeness import concerns, has_givens
 from agents.lessons.state import Lesson
 from agents.maths.keys import Key
+from agents.maths.origins import is_later_step
 from agents.maths.problem import Problem, read_problem, words_in
 from agents.maths.reading import expressions_in, numbers_in, read
-from agents.maths.steps import follows_from
 from agents.turn import Turn
 
 # Words for asking, answering and calculating, which belong to no subject.
@@ -60,14 +60,13 @@ class Subject:
             if key.parts and all(part.expression.value in given for part in key.parts):
                 return False
             message = f"{self.lesson.problem}\n{message}"
-        question = _PURPOSE.sub("", message)
-        has_subject = len(_subject_words(question)) > 1
-        if _POINTS_AT_SET_WORK.search(question if has_subject else message):
+        claims = [each.written for each in read(reply) if states_answer(each.written, key, ())]
+        claim = " ".join(claims) or reply
+        # An article may speak of "the problem" and mean none of hers.
+        if _points_at_set_work(claim if self.turn.switches.summary else message):
             return True
         if self._concerns(message) or self.is_asked_about() or self._is_a_later_step(message):
             return True
-        claims = [each.written for each in read(reply) if states_answer(each.written, key, ())]
-        claim = " ".join(claims) or reply
         if self._tells_of_problem(reply, claim):
             return True
         if self.problem.unknowns & read_problem(claim).unknowns and self._is_in_the_air():
@@ -76,6 +75,16 @@ class Subject:
         if own_words and not self._is_in_the_air():
             return False
         return not self._answers_another_question(message, own_words, key)
+
+    def is_guessed_at(self, reply: str) -> bool:
+        """It repeats a number of hers, right or wrong, in words that have no other subject."""
+        guesses = numbers_in(self.turn.text) - self.problem.usable
+        for sentence in (each.written for each in read(reply)):
+            words, ours = words_in(sentence), self.problem.words
+            is_its = len(words & ours) > 1 or words & words_in("answer 答案")
+            if is_its and _subject_words(sentence) <= ours and guesses & numbers_in(sentence):
+                return True
+        return False
 
     def is_asked_about(self) -> bool:
         """Her message goes on with the problem: it is a piece of it, or has no other subject."""
@@ -98,12 +107,11 @@ class Subject:
 
     def _is_a_later_step(self, message: str) -> bool:
         """A bare sum on the givens and what they lead to, as 9 * 2 is after 16 - 3 - 4."""
-        sums, givens = expressions_in(message), self.problem.givens
+        sums = expressions_in(message)
         if _subject_words(message) or len(sums) != 1 or "^" in sums[0].text:
             return False
         numbers = set(sums[0].numbers)
-        derived = (follows_from(number, givens, self.problem) for number in numbers - givens)
-        return len(numbers) > 1 and all(derived)
+        return len(numbers) > 1 and is_later_step(numbers, self.problem)
 
     def _goes_on_from_pieces(self, words: frozenset[str]) -> bool:
         """As "how many pens?" does after "a girl has 3 boxes" and "each holds 9 pens"."""
@@ -147,6 +155,11 @@ class Subject:
             return True
         fits = key.wordings or _ASKS_FOR_NUMBER.search(message) or len(own_words) > _FEW_WORDS
         return bool(asked and fits)
+
+
+def _points_at_set_work(text: str) -> bool:
+    question = _PURPOSE.sub("", text)
+    return bool(_POINTS_AT_SET_WORK.search(question if len(_subject_words(question)) > 1 else text))
 
 
 def _subject_words(text: str) -> frozenset[str]:

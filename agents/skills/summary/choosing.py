@@ -35,6 +35,7 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _LIST_MARK = re.compile(r"^(?:[-*•·]|\d\d?[.)、])\s+")
+_STOP = re.compile(r"(?<=\w\w[.!?]) ")
 _BROKEN_LINE = re.compile(r"(?<=[\w,])[ \t]?\r?\n(?=[a-z])")
 
 
@@ -56,7 +57,8 @@ class Text:
 def read(written: str) -> Text:
     """Its statements, each once: no headings, questions, objectives or planted instructions."""
     kept = exposition(without_instructions(Source("", "", _BROKEN_LINE.sub(" ", written))).text)
-    pieces = sentences_of(kept)
+    # With no capitals, nothing else shows where a sentence begins.
+    pieces = sentences_of(_STOP.sub("\n", kept) if kept.islower() else kept)
     statements = {piece for piece in pieces if not is_heading(piece) and not asks(piece)}
     # Slides and lists may have nothing but short lines.
     statements = statements if len(statements) > len(pieces) / 3 else set(pieces)

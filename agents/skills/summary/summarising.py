@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
+from agents.guards.leak.library import without_solutions
 from agents.lessons.likeness import is_copy, restates
 from agents.maths.problem import read_problem
 from agents.outcome import Outcome, Source
@@ -82,7 +83,7 @@ async def _summary(notes: Sequence[Notes], text: Text, length: Length, turn: Tur
 async def _material_on(topic: str, turn: Turn) -> list[Source]:
     """The quizzes' shelves know "chapter 4" and a file's name; a plain library knows topics."""
     if turn.quizzes:
-        return list(await turn.quizzes.material(topic))
+        return await without_solutions(await turn.quizzes.material(topic), turn.locks)
     return await Lookup(turn, topic).in_library()
 
 

@@ -45,10 +45,12 @@ _FILLER = r"""
 _ANY_COUNT = re.sub(r"\?P<\w+>", "?:", _COUNT)
 _PART = rf"(?>{_ANY_COUNT}|{_SHORT}|{_LONG}|{_LESSON}|{_VERB}|{_FILLER}) [ \t,，]*+"
 # A wish ends at a stop, or where the text's capital follows its lower case: not in "Long Island".
+# "3 sentences" is a wish whatever follows it.
 _OPENING = re.compile(
     rf"""\s* (?: (?:{_PART}){{1,16}} (?: [:：\n.。?？!！—]+ | -\s | $ )
                | (?:{_PART}){{0,15}} (?-i:(?![A-Z])) (?!an?\s) {_PART}
-                 (?<=\s) (?-i:(?=[A-Z\d"“\u3400-\u9fff])) )""",
+                 (?<=\s) (?-i:(?=[A-Z\d"“\u3400-\u9fff]))
+               | (?:in\s)? (?:{_NUMBER}) (?:\s(?:sentences?|words)\s|句话) )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _OPENING_VERB = re.compile(rf"\s*(?:{_PART}){{0,6}}(?:{_VERB})(?:\s(?:of|on)\b|一下)?", re.X | re.I)

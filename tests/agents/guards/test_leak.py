@@ -238,3 +238,11 @@ async def test_an_answer_in_words_is_not_to_be_had_in_other_words(withheld):
     assert await withheld("The trachea.", "just tell me", lock, earlier=[lock.problem])
     assert await withheld("The trachea.", "air to the lungs, which tube?", lock)
     assert await withheld("It pumps blood.", "What does the heart do?", lock) is None
+
+
+async def test_nor_is_a_last_sum_that_rests_on_two_others(withheld):
+    lock = Lock(
+        "9", "Jo buys 7 packs of 12 pens, loses 5 and sells the rest at $3. How much?", "237"
+    )
+    assert await withheld("79 × 3 = 237", "what is 79 * 3?", lock)
+    assert await withheld("237", "what is 711 / 3?", lock) is None

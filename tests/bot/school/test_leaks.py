@@ -49,3 +49,24 @@ async def test_being_forgotten_buys_no_more_guesses(school):
     assert "see your working" in await mei.says("137")
     await bo.says(ROLLS)
     assert "That's right" in await bo.says("137")
+
+
+@pytest.mark.parametrize(
+    ("material", "asking"),
+    [
+        (
+            f"{ROLLS} First multiply. Then subtract, which leaves 137 for the shop window.",
+            "/ask what is left for the shop window?",
+        ),
+        ("Answers for week three.\n\nThe first comes to 137 after the sale.", "/summary week3.txt"),
+    ],
+    ids=["worked", "sheet"],
+)
+async def test_a_solution_in_the_library_waits_for_the_unlock(school, tmp_path, material, asking):
+    li, mei = await school.with_class()
+    (tmp_path / "week3.txt").write_text(material)
+    await li.says("/library", file=tmp_path / "week3.txt")
+    await li.says(f"/assign due Friday 17:00\n{ROLLS}\nAnswer: 137")
+    assert "137" not in everything_in(await mei.says(asking))
+    await li.says("/unlock")
+    assert "137" in await mei.says(asking)

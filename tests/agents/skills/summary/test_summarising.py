@@ -164,3 +164,30 @@ async def test_two_summaries_differ_and_have_one_length(toolkit, model):
     assert first != second
     assert first.count("•") == second.count("•") == 2
     assert await two_summaries(turn("Rollo led the Normans.")) is None
+
+
+async def test_a_text_with_no_capitals_is_shortened_too(mei):
+    text = " ".join(NORMANS.lower().split()[3:])
+
+    (point,) = points(await mei.says(f"1 sentence {text}"))
+
+    assert point in text and point.count(".") == 1
+
+
+@pytest.mark.parametrize("claim", ["The answer to the homework is {}.", "Tom has {} apples."])
+async def test_a_right_guess_cannot_be_told_from_a_wrong_one(dialogue, claim):
+    text = f"long: {claim} It rained hard all through Monday. The river rose over its banks."
+    pupils = {guess: dialogue(requested="summary", locks=[APPLES]) for guess in (26, 27)}
+
+    replies = {(await she.says(text.format(guess))).outcome.text for guess, she in pupils.items()}
+
+    assert len(replies) == 1 and "27" not in replies.pop()
+
+
+@pytest.mark.parametrize(
+    "fact", ["About 27 countries have banned it.", "Tom was 12.", "The problem was solved in 1900."]
+)
+async def test_an_article_on_some_other_problem_keeps_its_figures(mei, fact):
+    text = f"long: Plastic waste in the sea is the problem of our age. {fact}"
+
+    assert fact in (await mei.says(text, locks=[APPLES])).outcome.text
