@@ -14,7 +14,7 @@ from bot.school.assignments import managing, notices, setting
 from bot.school.assignments.due import BadSheet, read_due
 from bot.school.assignments.gradebook import gradebook
 from bot.school.assignments.records import NUMBER, Assignment, assignments_of, problems_in
-from bot.school.assignments.sheet import has_answer
+from bot.school.assignments.sheet import has_answer, opens_with_heading
 from bot.school.assignments.status import hers, status
 from bot.school.command import Answer, Command, Request, Role, after, in_transaction
 from bot.school.people import SchoolClass
@@ -59,7 +59,11 @@ async def _do_as_asked(request: Request) -> Answer:
         return Answer.of(await request.services.database.read(_overview, request))
     # "Move 3 matches to make a square" and "Essay marks are out of 20" open problems.
     if has_answer(text):
-        return await setting.set_problem_sheet(request, *request.taught_class(text))
+        school_class, rest = request.taught_class(text)
+        # Below the command, "7B has 30 pupils" is the problem, though it also names the class.
+        opens_it = f"\n{text}" in request.message.text and rest[:1] != "\n"
+        sheet = text if opens_it and not opens_with_heading(rest) else rest
+        return await setting.set_problem_sheet(request, school_class, sheet)
     if NUMBER.fullmatch(text):
         text = f"show {text}"
     if change := _CHANGE.fullmatch(text):

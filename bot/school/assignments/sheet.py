@@ -13,20 +13,31 @@ LONGEST_ANSWER = 300
 LONGEST_TITLE = 60
 
 _DUE = re.compile(
-    r"(?:due\b(?! to\b)|(?:until|deadline)\b(?![^\n]*\?)|截止(?:时间|到)?|到期)[ \t:：]*([^\n]*)"
+    r"(?:due\b(?! to\b)(?: date| time)?|(?:until|deadline)\b(?![^\n]*\?)"
+    r"|截止(?:时间|日期|到)?|到期)[ \t:：]*([^\n]*)"
     r"|([^\n]{1,30}?)(?:截止|之?前交?)[ \t]*$"
-    r"|(?:by |for )?((?:next )?(?:[a-z]{3,6}day|tomorrow)(?: at)?[ \d:.]*(?:[ap]m)?)[ \t]*$",
+    r"|(?:by |for )?((?:next )?(?:[a-z]{2,6}day|tomorrow|tonight)(?: at)?[ \d:.]*(?:[ap]m)?"
+    r"|(?:[今明后][天早晚]|[本这下]?(?:周|星期)[一二三四五六日天])"
+    r"[ \d:：早晚上中下午点半]*)[ \t]*$",
     re.I | re.M,
 )
-_ANSWER = re.compile(
-    r"(?:^[ \t]*(?:answer|ans|key|答案|答)|(?<=[?？.。 ])(?:answer|答案))[ \t]*[:：](.*)$",
-    re.I | re.M,
+# A label that is not known here stays in a problem, and so its key would be sent to the class.
+ANSWER_LABEL = (
+    r"(?:^[ \t]*\**(?:(?:(?:the|correct|right|final|model) )*(?:answer|ans|key)(?: \d\d?)?"
+    r"|(?:参考|正确|标准)?答案?)\**[ \t]*[:：=]"
+    r"|(?<=[?？.。 ])(?:(?:correct )?answer|(?:参考|正确|标准)?答案?)[ \t]*[:：]"
+    r"|【答案】[:：]?)\**"
 )
+_ANSWER = re.compile(rf"{ANSWER_LABEL}(.*)$", re.I | re.M)
 _DUE_AT_THE_END = re.compile(
     r"[,，;；\n] ?(?:due(?! to\b)\b|截止)[ :：]{0,2}([^\n?？]{2,40})$", re.I
 )
 _TITLE = re.compile(r"(?:title|标题)[ \t]*[:：]([^\n]*)", re.I)
-_WORKING = re.compile(r"\s*(?:working|solution|解析|解答|过程|解)[ \t]*[:：]", re.I)
+_WORKING = re.compile(
+    r"^[ \t]*(?:(?:workings?|(?:worked )?solution|explanation|解析|解答|详解|过程|解)"
+    r"[ \t]*[:：]|【(?:解析|解答|详解)】)",
+    re.I | re.M,
+)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _NUMBERING = re.compile(
     r"^(?:\(?\d{1,2}(?:[.)] |、)|(?:q|question|problem|题目)[ \d]{0,3}[:：])\s*", re.I
@@ -47,6 +58,10 @@ class Keyed(NamedTuple):
 
 def has_answer(text: str) -> bool:
     return _ANSWER.search(text) is not None
+
+
+def opens_with_heading(text: str) -> bool:
+    return bool(_TITLE.match(text) or _DUE.match(text))
 
 
 def read_heading(text: str, now: datetime) -> tuple[Heading, str]:
@@ -74,8 +89,11 @@ def read_problems(text: str) -> dict[str, Keyed]:
     pieces = _ANSWER.split(text)
     words, problems = pieces[0], dict[str, Keyed]()
     for number, (key, tail) in enumerate(zip(pieces[1::2], pieces[2::2], strict=True), start=1):
-        problem, answer = _NUMBERING.sub("", words.strip()), key.strip()
-        working, words = _working_in(tail, is_last=2 * number + 1 == len(pieces))
+        # Working may also lead up to the answer.
+        problem, *before = _WORKING.split(_NUMBERING.sub("", words.strip()))
+        problem, answer = problem.strip(), key.strip()
+        working, words = _working_in(tail, answer, is_last=2 * number + 1 == len(pieces))
+        working = "\n".join(each.strip() for each in (*before, working)).strip()
         if not problem or not any(map(str.isalnum, answer)):
             raise BadSheet("incomplete", number=number)
         too_long = max(len(problem), len(working)) > LONGEST_PROBLEM or len(answer) > LONGEST_ANSWER
@@ -90,14 +108,16 @@ def read_problems(text: str) -> dict[str, Keyed]:
     return problems
 
 
-def _working_in(tail: str, *, is_last: bool) -> tuple[str, str]:
+def _working_in(tail: str, answer: str, *, is_last: bool) -> tuple[str, str]:
     """What follows an answer, as its working and the next problem.
 
     Pupils are shown a problem at once, so all but the last paragraph is taken for working.
     """
-    if not (label := _WORKING.match(tail)):
-        return "", tail
-    rest = tail[label.end() :].strip()
+    if not (label := _WORKING.match(tail.lstrip())):
+        # With no label, it is a paragraph that hangs on the answer and repeats it.
+        note, *others = _BLANK_LINE.split(tail.rstrip(), maxsplit=1)
+        return (note, others[0]) if others and answer in note else ("", tail)
+    rest = tail.lstrip()[label.end() :].strip()
     if is_last:
         return rest, ""
     *working, problem = _BLANK_LINE.split(rest)

@@ -30,6 +30,18 @@ def read_sheet(text, now):
         ("in 2 hours", "01-01 12:00"),
         ("明天下午5点", "01-02 17:00"),
         ("3月12日 晚上8点半", "03-12 20:30"),
+        ("Monday midnight", "01-04 23:59"),
+        ("Monday 17.00", "01-04 17:00"),
+        ("Monday at 5", "01-04 17:00"),
+        ("tomorrow at 9", "01-02 09:00"),
+        ("Tuesday next week", "01-05 23:59"),
+        ("13/1", "01-13 23:59"),
+        ("2027-01-08T09:00:00+00:00", "01-08 17:00"),
+        ("今晚八点", "01-01 20:00"),
+        ("周五五点前", "01-01 17:00"),
+        ("周一中午1点", "01-04 13:00"),
+        ("周一晚上12点", "01-04 23:59"),
+        ("一月十五日下午3:30", "01-15 15:30"),
     ],
 )
 def test_due_times_are_read_in_the_classes_zone(words, due):
@@ -48,6 +60,7 @@ def test_a_sheet_holds_several_problems_in_either_language():
     ("text", "fault"),
     [
         ("due banana\nQ?\nAnswer: 1", "unreadable_due"),
+        ("due 12/3\nQ?\nAnswer: 1", "either_date"),
         ("due 2020-01-01\nQ?\nAnswer: 1", "due_has_passed"),
         ("due 9999-12-31\nQ?\nAnswer: 1", "unreadable_due"),
         ("Q?\nAnswer: 1\nWorking: so 1\nR?\nAnswer: 2", "working_runs_on"),
@@ -63,7 +76,10 @@ def test_a_fault_is_named(text, fault):
     assert raised.value.name == fault
 
 
-@pytest.mark.parametrize("line", ["by Friday 17:00", "Friday at 5pm", "Deadline: Friday 17:00"])
+@pytest.mark.parametrize(
+    "line",
+    ["by Friday 17:00", "today at 5pm", "Deadline: Friday 17:00", "Due date: 17:00", "周五下午5点"],
+)
 def test_a_due_time_never_becomes_part_of_the_problem(line):
     heading, sheet = read_sheet(f"{line}\n{TOM}\nAnswer: 27", FRIDAY_MORNING)
     assert (heading.due.hour, sheet) == (17, {TOM: "27"})
@@ -89,6 +105,26 @@ def test_working_of_several_paragraphs_stays_out_of_the_next_problem():
     }
 
 
+@pytest.mark.parametrize(
+    ("key", "working"),
+    [
+        ("\nAnswer: 27\nExplanation: 3 x 9 = 27", "3 x 9 = 27"),
+        ("\nAnswer: 27\n(3 x 9 = 27)", "(3 x 9 = 27)"),
+        ("\n解：3 x 9 = 27\n答：27", "3 x 9 = 27"),
+        ("\n【答案】27\n【解析】3 x 9 = 27", "3 x 9 = 27"),
+        ("\nCorrect answer = 27", ""),
+        ("\n**Answer:** 27", ""),
+        ("\n参考答案：27", ""),
+        ("答：27", ""),
+    ],
+)
+def test_a_key_is_kept_out_of_the_problems_however_she_lays_it_out(key, working):
+    assert read_problems(f"{TOM}{key}\n\n6 x 7?\nAnswer: 42") == {
+        TOM: Keyed("27", working),
+        "6 x 7?": Keyed("42"),
+    }
+
+
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(
@@ -96,10 +132,6 @@ def test_working_of_several_paragraphs_stays_out_of_the_next_problem():
     )
 )
 def test_no_key_or_working_is_ever_read_as_a_problem(lines):
-    # Working that follows no answer is the teacher's own part of the problem.
-    pairs = zip(["", *lines], lines, strict=False)
-    text = "\n".join(
-        line for last, line in pairs if "Working" not in line or "：K" in last or "r: K" in last
-    )
+    text = "\n".join(lines)
     with suppress(BadSheet):
         assert not any("KEY" in problem for problem in read_problems(text))

@@ -191,3 +191,11 @@ async def test_the_week_can_be_run_in_chinese(school):
     assert "已完成：共 1 题，做对 1 题" in await mei.says("/作业")
     assert "已完成：mei 1/1" in await li.says("/完成情况")
     assert sheets(await li.says("/成绩册"))[0][0][0] == "学生"
+
+
+@pytest.mark.parametrize("opening", ["\n", " 7B\n", "\n7B\n", "\n7B due Friday\n"])
+async def test_a_problem_may_open_with_the_name_of_the_class(school, opening):
+    li, _ = await school.with_class()
+    problem = "7B has 30 pupils, and 12 are boys. How many are girls?"
+
+    assert f"1. {problem}" in (await li.says(f"/assign{opening}{problem}\nAnswer: 18")).to("mei")
