@@ -18,6 +18,7 @@ from bot.feedback.misled import Misled, misled_about, tutors_words
 from bot.feedback.pairs import prefer
 from bot.messages import Outgoing
 from bot.school.assignments import with_reach
+from bot.school.assignments.sheet import ANSWER_LABEL
 from bot.school.command import Answer, Command, Request, Role, after, tell
 from bot.school.people import SchoolClass
 
@@ -25,9 +26,9 @@ LONGEST_ANSWER = 2000
 MOST_LISTED = 30
 
 _QUESTION = re.compile(r"\s*(?:question|q|problem|问题|题目|问)[ \t]*[:：]", re.IGNORECASE)
-_ANSWER = re.compile(
-    r"(?:^[ \t]*(?:answer|ans|a|key|答案|答)|(?<=[?？.。 ])(?:answer|答案))[ \t]*[:：]", re.I | re.M
-)
+_ANSWER = re.compile(ANSWER_LABEL, re.I | re.M)
+# Only when there is no other, since it may be an option's letter.
+_SHORT_ANSWER = re.compile(r"^[ \t]*(?:a|回答)[ \t]*[:：]", re.I | re.M)
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ def _read_wish(tx: Connection, request: Request) -> _Wish:
     if keyed := wish.keyed or keys.find(tx, request, wish.school_class, wish.question):
         if not request.message.private:
             raise request.refusal("corrections.key_in_private")
-        return replace(wish, keyed=keyed, answer=keyed.key_in(request, wish.answer))
+        is_labelled = _ANSWER.search(request.words) is not None
+        key = keyed.key_in(request, wish.answer, is_labelled=is_labelled)
+        return replace(wish, keyed=keyed, answer=key)
     correction = Correction("", wish.question, wish.answer)
     misled = misled_about(tx, correction, wish.school_class, request.services.toolkit)
     return replace(wish, misled=tuple(misled))
@@ -101,7 +104,7 @@ def _parts(text: str) -> tuple[str, str]:
     """The question, if she gives one, and the answer."""
     asked = _QUESTION.match(text)
     text = text[asked.end() :] if asked else text
-    if answer := _ANSWER.search(text):
+    if answer := _ANSWER.search(text) or _SHORT_ANSWER.search(text):
         return text[: answer.start()].strip(), text[answer.end() :].strip()
     first, _, rest = text.strip().partition("\n")
     has_question = asked or first.rstrip().endswith(("?", "？"))

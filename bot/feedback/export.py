@@ -23,8 +23,10 @@ Judged = Row[*tuple[Any, ...]]
 def pairs(tx: Connection, report: Report) -> Iterator[Pair]:
     classes = people.all_classes(tx)
     sharing = {each.id for each in classes if each.shares_data}
-    # A pupil may name a child of any class.
-    scrub = Scrubber(people.names_in(tx, [each.id for each in classes])).scrub
+    # A pupil may name a child of any class, and may herself have left hers.
+    quoted = people.with_ids(tx, set(tx.scalars(select(preferences.c.person_id).distinct())))
+    names = people.names_in(tx, [each.id for each in classes])
+    scrub = Scrubber([*names, *(each.name for each in quoted)]).scrub
     usable, overruled = [], _overruled(tx, sharing)
     for row in tx.execute(select(preferences).order_by(preferences.c.id)):
         report.read += 1

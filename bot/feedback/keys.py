@@ -1,5 +1,6 @@
 """A correction of a key: which set problem or quiz question it is about, and the re-marking."""
 
+import re
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -7,8 +8,10 @@ from sqlalchemy import Connection
 from agents.lessons.likeness import is_copy, is_rewording
 from agents.maths.keys import read_key
 from agents.maths.problem import read_problem
+from agents.maths.units import unit_named
 from agents.quizzes.choosing import chosen
 from agents.quizzes.question import LETTERS, Question
+from agents.tools.terms import units
 from bot.feedback.corrections import KeyOf
 from bot.feedback.exchanges import letters
 from bot.messages import Outgoing
@@ -17,6 +20,8 @@ from bot.school import assignments, people
 from bot.school.command import Request, after, tell
 from bot.school.people import SchoolClass
 from bot.store.tables.quizzes import questions
+
+_ROUND_A_KEY = re.compile(r"answer|key|答案|应该|等于|个", re.I)
 
 
 @dataclass(frozen=True)
@@ -30,11 +35,13 @@ class Keyed:
     # A set problem's label, if its key is a figure or an expression.
     worked_out: str = ""
 
-    def key_in(self, request: Request, answer: str) -> str:
+    def key_in(self, request: Request, answer: str, *, is_labelled: bool) -> str:
         """Her answer as the key is kept: for a quiz, the option's letter."""
         # Taken for the key, a remark would turn the whole class's right answers wrong.
-        is_remark = self.worked_out and not _is_worked_out(answer, self.question)
-        if is_remark and self.worked_out not in request.argument:
+        is_key = _is_worked_out(answer, self.question) and (
+            is_labelled or not _says_more(answer, self.question)
+        )
+        if self.worked_out and not is_key and self.worked_out not in request.argument:
             raise request.refusal("corrections.not_a_key", label=self.worked_out)
         if not self.options:
             return answer
@@ -92,6 +99,15 @@ def _keyed(problem: assignments.SetProblem) -> Keyed:
 
 def _is_worked_out(answer: str, problem: str) -> bool:
     return bool(read_key(answer, read_problem(problem)).parts)
+
+
+def _says_more(answer: str, problem: str) -> bool:
+    """As "on 12 March" and "see step 2" do, where "27 apples" and "x = 4" do not."""
+    own = set(units(_ROUND_A_KEY.sub(" ", answer))).difference(units(problem))
+    return any(
+        word.isalpha() and not unit_named(word) and (len(word) > 1 or not word.isascii())
+        for word in own
+    )
 
 
 def _asks(text: str, question: Question) -> bool:

@@ -8,8 +8,10 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from agents.conversation import Exchange
 from agents.lessons.state import Lesson
+from agents.maths.problem import read_problem
 from agents.outcome import Blank, Button
-from agents.tools.privacy import is_question
+from agents.quizzes.sitting import ANSWERED, Answered
+from agents.tools.privacy import is_question, topic_of, without_self_talk
 from agents.tools.terms import terms
 from bot.feedback.exchanges import as_shown, exchange_meant, own_conversation
 from bot.feedback.labels import labelled
@@ -20,7 +22,8 @@ from bot.school.classes import find_pupil
 from bot.school.command import Command, Request, Role, after, in_transaction, tell
 from bot.school.people import Person, SchoolClass
 from bot.store.tables.feedback import queries
-from bot.store.tables.quizzes import answers, questions
+from bot.store.tables.quizzes import questions
+from bot.store.tables.school import learning_events
 from prompts import phrase
 from prompts.switches import Mode
 
@@ -32,6 +35,7 @@ _ABOUT_HER_WORK = re.compile(
     r"\b(?:i|my|me|we|it|this|that|here|answer|key|step|problem|question)\b|[\d我这那题]|答案|步",
     re.IGNORECASE,
 )
+_HAS_CLAUSES = re.compile(r"(?:[,.!?;] |[，。！？；\n]).")
 _NOTICE = re.compile(r"Q(\d+) · ")
 
 
@@ -50,8 +54,11 @@ class Query:
 
     @property
     def question(self) -> str:
-        """What a correction made from this would answer."""
-        return self.problem or self.said or self.text
+        """What a correction made from this would answer, and show to all her classmates."""
+        words = self.problem or self.said or self.text
+        if self.problem or not _HAS_CLAUSES.search(words) or read_problem(words).is_numerical:
+            return words
+        return topic_of(words, [self.pupil.name]) or words
 
 
 def open_queries(tx: Connection, class_ids: Collection[int]) -> list[Query]:
@@ -102,6 +109,7 @@ def _is_about_her_lesson(tx: Connection, request: Request, text: str) -> bool:
     lesson, waiting = conversation.recall(Lesson), conversation.waiting
     if not (lesson and waiting and waiting.skill == "socratic"):
         return False
+    text = without_self_talk(text)
     subject = set(terms(text))
     stands_alone = is_question(text) and len(subject) > 1 and not _ABOUT_HER_WORK.search(text)
     return not (stands_alone and subject.isdisjoint(terms(lesson.problem)))
@@ -160,12 +168,18 @@ def _pass_on(
 def problem_behind(tx: Connection, request: Request, exchange: Exchange) -> str:
     if exchange.skill == "quiz":
         # A verdict comes with the next question, so the reply does not say which was judged.
-        hers = (
-            select(questions.c.stem).join(answers).where(answers.c.person_id == request.person.id)
-        )
-        return tx.scalar(hers.order_by(answers.c.id.desc()).limit(1)) or ""
+        return _last_answered(tx, request.person)
     lesson = own_conversation(tx, request).recall(Lesson)
     return lesson.problem if lesson and exchange.skill == "socratic" else ""
+
+
+def _last_answered(tx: Connection, pupil: Person) -> str:
+    hers = select(learning_events.c.details).filter_by(person_id=pupil.id, kind=ANSWERED)
+    if not (details := tx.scalar(hers.order_by(learning_events.c.id.desc()).limit(1))):
+        return ""
+    answered = Answered.model_validate(details)
+    approved = select(questions.c.stem).filter_by(id=answered.question_id)
+    return answered.question.stem if answered.question else tx.scalar(approved) or ""
 
 
 def _notice(query: Query, teacher: Person) -> Reply:

@@ -197,3 +197,41 @@ async def test_half_a_correction_gets_the_form_and_changes_nothing(school):
     for typed in ("/correct On 12 March.", "/correct\nQuestion: When?\nAnswer:"):
         assert "To put me right" in await li.says(typed)
     assert "C1" not in await li.says("/correct")
+
+
+@pytest.mark.parametrize(
+    ("words", "is_key"),
+    [
+        ("On 12 March.", False),
+        ("See step 2", False),
+        ("再看看第2步", False),
+        ("He has 27 apples", True),
+        ("The answer is 27", True),
+        ("27个", True),
+        ("3 x 9 = 27", True),
+    ],
+)
+async def test_a_remark_with_a_figure_in_it_is_no_key(school, words, is_key):
+    li, mei = await school.with_class()
+    await li.says(f"/assign\n{APPLES}\nAnswer: 28")
+    await mei.says(f"{APPLES} I think it is 27")
+    await mei.says("/wrong")
+
+    heard = await li.says(f"/correct Q1 {words}")
+    assert ("Now right: mei" in heard, "changed nothing" in heard) == (is_key, not is_key)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "My mum is in hospital, so I missed Monday. When is the science fair?",
+        "老师，我妈妈住院了，科学展是什么时候？",
+    ],
+)
+async def test_classmates_get_her_question_without_what_she_said_of_herself(school, words):
+    li, mei, bo = await school.with_class(pupils=("mei", "bo"))
+    await mei.says(f"/teacher {words}")
+    await li.says("/correct Q1 On 12 March.")
+
+    heard = await bo.says("When is the science fair?")
+    assert "12 March" in heard and "hospital" not in heard and "住院" not in heard

@@ -82,3 +82,14 @@ async def test_her_own_trial_makes_a_pair_and_her_second_thoughts_replace_it(sch
     assert [(pair["chosen"], pair["rejected"]) for pair in exported(school)] == [
         ("Rock.", "Cheese")
     ]
+
+
+async def test_the_name_of_a_pupil_who_has_left_is_scrubbed_too(school, model):
+    li, mei = await school.with_class(pupils=("Quillfeather",))
+    model.always_say("It is cheese, Quillfeather, and always was.")
+    await mei.says(QUESTION)
+    await li.says(f"/correct\nQuestion: {QUESTION}\nAnswer: Rock.")
+    await li.says("/class remove Quillfeather")
+
+    [pair] = exported(school)
+    assert "cheese" in pair["rejected"] and "Quillfeather" not in pair["rejected"]

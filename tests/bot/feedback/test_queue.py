@@ -1,6 +1,7 @@
 import pytest
 
 from bot.feedback.queue import MOST_OPEN
+from tests.fakes.quiz_book import BOOK, approve_quiz
 
 PROBLEM = "Tom has 3 bags with 9 apples in each bag. How many apples does he have?"
 
@@ -48,6 +49,17 @@ async def test_a_question_in_a_lesson_brings_its_problem(school):
     await mei.says(PROBLEM)
 
     assert f"Problem: {PROBLEM}" in (await mei.says("/teacher I am lost")).to("ms_li")
+    aside = await mei.says("/teacher I was ill on Monday. When is the science fair?")
+    assert "Problem:" not in aside.to("ms_li")
+
+
+async def test_a_dispute_in_a_quiz_brings_the_question_that_she_answered_last(school):
+    _, mei = await school.with_class()
+    await approve_quiz(school.database)
+    for opening in ("/quiz", f"quiz me on this:\n{BOOK}"):
+        asked = (await mei.says(opening)).messages[0].reply.poll.stem
+        await mei.says("a")
+        assert f"Problem: {asked}" in (await mei.says("/wrong")).to("ms_li")
 
 
 @pytest.mark.parametrize("command", ["/wrong that was no help", "/teacher can we meet?"])
