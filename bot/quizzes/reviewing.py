@@ -114,6 +114,8 @@ def discard(tx: Connection, request: Request, chosen: Chosen, text: str) -> list
     quiz = chosen.quiz
     if not quiz.is_draft and str(quiz.id) not in request.argument:
         raise request.refusal("drafts.name_it", quiz=quiz)
+    if quiz.is_locked:
+        raise request.refusal("drafts.is_set", quiz=quiz)
     catalogue.discard(tx, quiz)
     return request.say("drafts.discarded" if quiz.is_draft else "drafts.withdrawn", quiz=quiz)
 

@@ -170,11 +170,14 @@ _ACTIONS: dict[tuple[str, ...], Action] = {
 
 
 def _class(tx: Connection, request: Request) -> list[Outgoing]:
-    for words, action in _ACTIONS.items():
-        for word in words:
-            if (rest := after(word, request.argument)) is not None:
-                return action(tx, request, rest)
     teaches = request.person.teaches
+    # As in every other command, the class may come first: "/class 7B grade 7".
+    for named in ("", *(each.name for each in teaches)):
+        text = after(named, request.argument) or ""
+        for words, action in _ACTIONS.items():
+            for word in words:
+                if (rest := after(word, text)) is not None:
+                    return action(tx, request, f"{named} {rest}".strip())
     parts = [_describe(tx, request, each) for each in teaches]
     parts.append(request.phrase("classes.usage" if teaches else "classes.none_yet"))
     parts += [request.phrase("classes.orphaned", name=each.name) for each in orphans.waiting(tx)]

@@ -4,6 +4,7 @@ import re
 
 from sqlalchemy import Connection
 
+from agents.maths.numerals import in_digits
 from bot.messages import Outgoing
 from bot.school import people
 from bot.school.command import Command, Request, Role, in_transaction
@@ -17,7 +18,7 @@ _LANGUAGES: dict[str, Language | None] = {
 
 
 def read_grade(request: Request, text: str) -> int:
-    numbers = re.findall(r"[0-9]+", text)
+    numbers = re.findall(r"[0-9]+", in_digits(text.replace("年级", "")))
     if len(numbers) != 1 or len(numbers[0]) > 2 or not 1 <= int(numbers[0]) <= 13:
         raise request.refusal("general.which_grade")
     return int(numbers[0])

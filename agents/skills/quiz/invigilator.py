@@ -93,7 +93,8 @@ class Invigilator:
 
     async def _make_next(self, supply: Supply) -> Item | None:
         sitting, turn = self.sitting, self.turn
-        await turn.show("\n\n".join([*self.remarks, self._say("writing")]))
+        # Only words that the reply begins with, since a stream cannot take any back.
+        await turn.show("\n\n".join(self.remarks))
         try:
             item = await draw(supply, await material(supply, turn), turn)
         except ModelUnavailable:

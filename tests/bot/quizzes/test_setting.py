@@ -132,6 +132,9 @@ async def test_a_withdrawn_quiz_is_asked_no_more(school, people):
     await mei.says("a")
 
     assert "name it" in await teacher.says("/quiz discard")
+    await teacher.says("/assign quiz 1")
+    assert "set as homework" in await teacher.says("/quiz discard #1")
+    await teacher.says("/assign cancel 1 confirm")
     await teacher.says("/quiz discard #1")
     assert "have not marked" in await mei.says("c")
     assert "nothing to review" in await mei.says("/review")

@@ -131,3 +131,14 @@ async def test_a_bound_channel_gets_the_work_and_binds_even_the_teacher(school, 
     assert "Tom" in await sam.says("/homework")
     await li.says("/bind off")
     assert "27" in await in_the_channel(li, f"/ask {TOM}")
+
+
+@pytest.mark.parametrize(
+    "words", ["/class 7B grade 7", "/class grade 7B 7", "/班级 7B 年级 七年级"]
+)
+async def test_the_class_may_be_named_before_or_after_the_action(school, words):
+    li, _ = await school.with_class()
+    await li.says("/class new 8A")
+    await li.says(words)
+
+    assert [each.grade for each in await school.database.read(people.all_classes)] == [7, None]
