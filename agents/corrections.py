@@ -39,7 +39,7 @@ _WANTED = {
 _IDLE = re.compile(
     r"\b(?:t(?:akes?|aking|ook) place|h[eo]ld|happening|occurs?|going|scheduled|this year'?s?"
     r"|forg[eo]t|remind|remember|quick|sorry|anyone|actually|still|different|whats|pls|miss|sir)\b"
-    r"|[你您]好|老师好|谢谢|想?问一?下|想问|知道|忘了|到底|今年|举[行办]|进行|发生",
+    r"|[你您]好|老师好|谢谢|想?问一?下|想问|知道|忘了|到底|今年|举[行办]|\b办\b|进行|发生",
     re.IGNORECASE,
 )
 # "Is the fair on 5 June?" asks when it is.

@@ -42,10 +42,11 @@ def verdicts_since(
     in_lessons = select(_event.person_id, _event.created_at, _verdict == "right").where(
         *_attempts(school_class, since), _verdict != "unconfirmed"
     )
+    ours = select(questions.c.id).join(quizzes).where(quizzes.c.class_id == school_class.id)
+    is_her_own = answers.c.question_id.is_(None) & answers.c.chosen.is_not(None)
     in_quizzes = (
         select(answers.c.person_id, answers.c.created_at, answers.c.is_right)
-        .select_from(answers.join(questions).join(quizzes, questions.c.quiz_id == quizzes.c.id))
-        .where(quizzes.c.class_id == school_class.id, answers.c.created_at >= since)
+        .where(answers.c.question_id.in_(ours) | is_her_own, answers.c.created_at >= since)
         .where(answers.c.person_id.in_(people.members([school_class.id], teaches=False)))
     )
     return [

@@ -71,6 +71,8 @@ def _read_wish(tx: Connection, request: Request) -> _Wish:
         is_labelled = _ANSWER.search(request.words) is not None
         key = keyed.key_in(request, wish.answer, is_labelled=is_labelled)
         return replace(wish, keyed=keyed, answer=key)
+    if wish.query and wish.query.skill == "quiz" and wish.question == wish.query.question:
+        raise request.refusal("corrections.not_approved", query=wish.query)
     correction = Correction("", wish.question, wish.answer)
     misled = misled_about(tx, correction, wish.school_class, request.services.toolkit)
     return replace(wish, misled=tuple(misled))

@@ -176,7 +176,7 @@ def _class(tx: Connection, request: Request) -> list[Outgoing]:
         text = after(named, request.argument) or ""
         for words, action in _ACTIONS.items():
             for word in words:
-                if (rest := after(word, text)) is not None:
+                if (rest := after(word, text)) is not None and not (named and action is _new):
                     return action(tx, request, f"{named} {rest}".strip())
     parts = [_describe(tx, request, each) for each in teaches]
     parts.append(request.phrase("classes.usage" if teaches else "classes.none_yet"))

@@ -18,7 +18,7 @@ from bot.quizzes import catalogue
 from bot.school import people
 from bot.school.assignments import notices
 from bot.school.assignments.chasing import reminder_time
-from bot.school.assignments.due import BadSheet
+from bot.school.assignments.due import BadSheet, read_due
 from bot.school.assignments.locks import MOST_LOCKED
 from bot.school.assignments.managing import move
 from bot.school.assignments.records import (
@@ -73,8 +73,11 @@ async def set_essay(request: Request, school_class: SchoolClass, text: str) -> A
 async def set_quiz(request: Request, school_class: SchoolClass, text: str) -> Answer:
     number = NUMBER.match(text)
     text = text[number.end() if number else 0 :]
-    heading, rest = await asyncio.to_thread(read_heading, text, time_in(school_class, request))
-    if rest:
+    now = time_in(school_class, request)
+    heading, rest = await asyncio.to_thread(read_heading, text, now)
+    if rest and not heading.due:
+        heading = Heading(await asyncio.to_thread(read_due, rest, now), heading.title)
+    elif rest:
         raise BadSheet("unreadable_due", words=notices.shortened(rest, _OPENING_CHARACTERS))
 
     def commit(tx: Connection) -> list[Outgoing]:

@@ -8,6 +8,7 @@ from PIL import Image
 
 from bot.digest.commands import each_morning
 from bot.settings import Settings
+from tests.fakes.quiz_book import BOOK, approve_quiz
 
 APPLES = "Tom has 3 bags of 9 apples. How many apples has he?"
 SHANGHAI = ZoneInfo("Asia/Shanghai")
@@ -79,3 +80,16 @@ async def test_it_comes_once_each_morning_if_there_is_news(school):
     [(to, text)] = sent_at(2, 7)
     assert (to, "0 right and 1 wrong" in text) == ("ms_li", True)
     assert sent_at(2, 8) == sent_at(3, 7) == []
+
+
+async def test_her_own_quizzes_count_and_another_class_s_do_not(school):
+    li, mei = await school.with_class()
+    wu, _ = await school.with_class("Art", "mr_wu")
+    await approve_quiz(school.database)
+    await mei.says("/quiz")
+    await mei.says("a")
+    poll = (await mei.says(f"quiz me on this:\n{BOOK}")).messages[0].reply.poll
+    await mei.says(poll.options[poll.answer])
+
+    assert "1 right and 1 wrong" in await li.says("/digest")
+    assert "1 right and 0 wrong" in await wu.says("/digest")

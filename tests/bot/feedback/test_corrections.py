@@ -235,3 +235,10 @@ async def test_classmates_get_her_question_without_what_she_said_of_herself(scho
 
     heard = await bo.says("When is the science fair?")
     assert "12 March" in heard and "hospital" not in heard and "住院" not in heard
+
+
+def test_a_bare_verb_does_not_make_it_another_question(toolkit):
+    fair = Correction("C1", "科学展是什么时候？", "3月12日")
+
+    assert find_correction("科学展几号办？", [fair], toolkit) == fair
+    assert find_correction("科学展在哪里办？", [fair], toolkit) is None

@@ -54,12 +54,14 @@ async def test_a_question_in_a_lesson_brings_its_problem(school):
 
 
 async def test_a_dispute_in_a_quiz_brings_the_question_that_she_answered_last(school):
-    _, mei = await school.with_class()
+    li, mei = await school.with_class()
     await approve_quiz(school.database)
     for opening in ("/quiz", f"quiz me on this:\n{BOOK}"):
         asked = (await mei.says(opening)).messages[0].reply.poll.stem
         await mei.says("a")
         assert f"Problem: {asked}" in (await mei.says("/wrong")).to("ms_li")
+    assert "Now right: mei" in await li.says("/correct Q1 A")
+    assert "none of your quizzes" in await li.says("/correct Q2 A")
 
 
 @pytest.mark.parametrize("command", ["/wrong that was no help", "/teacher can we meet?"])

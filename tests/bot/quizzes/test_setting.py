@@ -132,7 +132,7 @@ async def test_a_withdrawn_quiz_is_asked_no_more(school, people):
     await mei.says("a")
 
     assert "name it" in await teacher.says("/quiz discard")
-    await teacher.says("/assign quiz 1")
+    assert "23:59" in await teacher.says("/assign quiz 1 in 3 days")
     assert "set as homework" in await teacher.says("/quiz discard #1")
     await teacher.says("/assign cancel 1 confirm")
     await teacher.says("/quiz discard #1")

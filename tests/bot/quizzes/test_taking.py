@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.delivery.desk import Caller
 from bot.quizzes import catalogue, results
 from tests.fakes.quiz_book import BOOK, QUESTIONS, approve_quiz, tap
 
@@ -219,3 +220,16 @@ async def test_her_answer_is_marked_though_no_next_question_can_be_made(mei, mod
 
     heard = await mei.says(poll.options[poll.answer])
     assert "can't write the other questions" in heard and "you got 1 of 1" in heard
+
+
+async def test_what_she_sees_while_she_waits_is_how_the_reply_begins(school, mei):
+    await mei.says(f"quiz me on this:\n{BOOK}")
+    drafts = []
+
+    async def show(draft):
+        drafts.append(draft)
+
+    caller = Caller(show=show)
+    await school.terminal.post.ask(school.terminal.incoming("mei", "a"), caller)
+    [draft], [sent] = drafts, caller.messages.values()
+    assert sent.reply.text.startswith(draft)

@@ -139,6 +139,7 @@ async def test_a_bound_channel_gets_the_work_and_binds_even_the_teacher(school, 
 async def test_the_class_may_be_named_before_or_after_the_action(school, words):
     li, _ = await school.with_class()
     await li.says("/class new 8A")
+    await li.says("/class 7B new code")
     await li.says(words)
 
     assert [each.grade for each in await school.database.read(people.all_classes)] == [7, None]
