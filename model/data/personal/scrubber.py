@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from model.data.personal.details import Detail, Kind, details_in
-from model.data.personal.names import is_word_problem, names_in
+from model.data.personal.names import is_a_chinese_word, is_word_problem, names_in
 from model.data.personal.shapes import forms_of
 from prompts import detect_language, phrase
 from prompts.language import HAN
@@ -17,14 +17,25 @@ _ALSO_WORDS = frozenset(
     " long young white black brown green king page price bell hill wood park day he an so to do ma"
     " you can sun song user teacher pupil student".split()
 )
+# A roll's heading, and what stands in a name without being one.
+_NO_NAMES = frozenset(
+    "name names first last full surname class mr mrs ms miss dr van von de der del da la bin al"
+    " 姓名 名字 班级 学号 性别 序号".split()
+)
 _LETTER = re.compile(r"[^\W\d_\u3400-\u9fff]")
 _WORD_BEGINS = re.compile(rf"{HAN.pattern}|(?<!{_LETTER.pattern})[^\W_]")
 _BEFORE_A_SURNAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ $")
 _AFTER_A_FIRST_NAME = re.compile(r" (?:[A-Z][a-z]+|[IVX]{2,4}\b|the [A-Z])")
+# "The field" and "a stone" are not Amy Field and Ben Stone.
+_BEFORE_A_NOUN = re.compile(r"(?i)\b(?:the|an?|each|its|[a-z]{3,}(?:ic|al))[ ]$")
+_PROSE_GOES_ON = re.compile(rf"(?!同学|告诉|[今昨]天|[说问你他她又没]){HAN.pattern}")
 _LABEL = r"\[(?:name|姓名)\](?:同学)?"
-_CALLS_HER_FIRST = re.compile(rf"(?:^|(?<=[.!?] )|(?<=[。！？\n])){_LABEL}[,，] ?(?P<next>.)")
+_CALLS_HER_FIRST = re.compile(
+    rf"(?:^|(?<=[.!?] )|(?<=[。！？\n])){_LABEL}(?:[,，] ?|(?=你好))(?P<next>.)"
+)
 _CALLS_HER = re.compile(
     rf"[,，] ?{_LABEL}(?=[,.!?，。！？]|$)|(?:(?<=\b[Hh]i)|(?<=\b[Hh]ello)|(?<=\b[Hh]ey)) {_LABEL}"
+    rf"|(?<=\b[Tt]hanks) {_LABEL}|^Dear {_LABEL},\s*"
 )
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[.!?\n] ?)$")
 
@@ -33,7 +44,11 @@ class Scrubber:
     """`names` are people known to be real, such as a class. Others are found by their context."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
+        names = list(names)
         self._roll = _Names(names)
+        self._as_listed = {
+            each for name in names for each in re.findall(r"\w+", "".join(name.split()))
+        }
         self.removed: Counter[Kind] = Counter()
 
     def scrub(self, text: str) -> str:
@@ -52,12 +67,20 @@ class Scrubber:
                 *details_in(plain),
                 *(Detail(*match.span("it"), "name") for match in names_in(plain)),
                 *spoken_of.places_in(plain),
-                # The Tom who has three apples is not the Tom of this class.
-                *(() if is_word_problem(plain) else self._roll.places_in(plain)),
+                *self._from_the_roll(plain),
             ]
             return self._without(found, text) if found else text
 
         return scrub
+
+    def _from_the_roll(self, text: str) -> Iterator[Detail]:
+        # The Tom who has three apples is not the Tom of this class.
+        for found in () if is_word_problem(text) else self._roll.places_in(text):
+            name = text[found.start : found.end]
+            # Nor is the 文学 of 文学作品 the pupil 王文学.
+            in_prose = _PROSE_GOES_ON.match(text, found.end) and name not in self._as_listed
+            if not (in_prose and is_a_chinese_word(name)):
+                yield found
 
     def _without(self, details: list[Detail], text: str) -> str:
         language, pieces, done = detect_language(text), [], 0
@@ -79,7 +102,7 @@ class _Names:
     """Looked up word by word, so that a whole school costs no more than one name."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._forms = {form.lower() for form in forms_of(set(names))}
+        self._forms = {form.lower() for form in forms_of(set(names))} - _NO_NAMES
         self._lengths = sorted({len(form) for form in self._forms}, reverse=True)
         self._initials = {form[0] for form in self._forms}
 
@@ -107,6 +130,8 @@ class _Names:
         name, before = text[start:end], text[max(0, start - 24) : start]
         if " " in name or HAN.match(name):
             return False
+        if name.islower() and _BEFORE_A_NOUN.search(before):
+            return True
         if name.lower() in _ALSO_WORDS and (name.islower() or _OPENS_A_SENTENCE.search(before)):
             return True
         beside = _BEFORE_A_SURNAME.search(before) or _AFTER_A_FIRST_NAME.match(text, end)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from prompts.language import HAN
 
-EMAIL = r"(?<![a-z0-9_.+-]) [a-z0-9_.+-]{1,64} @ [a-z0-9.-]{1,100}"
+EMAIL = r"(?<![a-z0-9À-ɏ_.+-]) (?:[a-z]')? [a-z0-9À-ɏ_.+-]{1,64} @ [a-z0-9.-]{1,100}"
 BRITISH_POSTCODE = r"(?<![a-z]) [a-z]{1,2}\d[a-z\d]? \s \d[a-z]{2} (?![a-z])"
 STREET = r"(?:street|st|road|rd|avenue|ave|lane|drive|close|court|crescent|terrace|boulevard|blvd)"
 RELATION = (
@@ -21,10 +21,11 @@ HAN_CLASS = r"[\d一二三四五六七八九初高]{1,2} 年?级? [(（]? [\d一
 
 
 def forms_of(names: Iterable[str]) -> list[str]:
-    """Each name whole and in parts, longest first. A Chinese given name follows one character."""
+    """Each name whole and in parts, longest first. A Chinese name ends in the given name."""
     forms: set[str] = set()
     for name in (unicodedata.normalize("NFKC", name) for name in names):
-        forms.update([name.strip(), *re.findall(r"[^\W\d_]+", name)])
-        if HAN.match(name):
-            forms.add(name[1:])
+        # A Chinese roll pads a name of two characters with a space.
+        name = re.sub(rf"\b({HAN.pattern}) +({HAN.pattern})\b", r"\1\2", name).strip()
+        parts = re.findall(r"[^\W\d_]+", name)
+        forms.update([name, *parts, *(part[-2:] for part in parts if HAN.match(part))])
     return sorted((form for form in forms if len(form) > 1), key=len, reverse=True)

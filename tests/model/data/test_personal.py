@@ -43,6 +43,23 @@ from model.data.personal import Scrubber, unaddressed
         ("我的QQ是123456789，微信号：lilei_08。", "我的QQ是[账号]，微信号：[账号]。"),
         ("我家住在北京市海淀区中关村大街27号，离学校很近。", "我家住在[地址]，离学校很近。"),
         ("我的生日是2013年5月3日。", "我的生日是[生日]。"),
+        ("我是2013年5月3日出生的。", "我是[生日]出生的。"),
+        ("My name is Nguyễn Văn Minh.", "My name is [name]."),
+        ("I'm Łukasz J. van der Berg.", "I'm [name]."),
+        ("My name is 王小明.", "My name is [name]."),
+        ("My son Daniel Brown is stuck.", "My son [name] is stuck."),
+        ("Age 12. Student name: Priya Sharma", "Age 12. Student name: [name]"),
+        ("Great question, Priya! Look again.", "Great question, [name]! Look again."),
+        ("我是王小明的妈妈，我女儿叫李思琪。", "我是[姓名]的妈妈，我女儿叫[姓名]。"),
+        ("我叫方圆，我叫艾力·买买提。", "我叫[姓名]，我叫[姓名]。"),
+        ("Text 415 555 0132 if you are late.", "Text [phone] if you are late."),
+        ("家长电话-13812345678/13987654321", "家长电话-[电话]"),
+        ("8613812345678是我爸的号码", "[电话]是我爸的号码"),
+        ("If you can calculate it, try 555-123-4567.", "If you can calculate it, try [phone]."),
+        ("Try josé@school.es or o'brien@school.ie.", "Try [email] or [email]."),
+        ("I live at 1600 Maple Circle Apt 4B, Austin TX 78701.", "I live at [address]."),
+        ("Send it to 350 West 42nd Street.", "Send it to [address]."),
+        ("我住在幸福小区3栋2单元501。", "我住在[地址]。"),
     ],
 )
 def test_a_personal_detail_gives_way_to_a_label(text, scrubbed):
@@ -69,6 +86,14 @@ def test_a_personal_detail_gives_way_to_a_label(text, scrubbed):
         "这座大厦位于上海市银城中路188号，设计者曾就读于南开中学。",
         "宇宙的年龄约是13800000000年。",
         "实验小学三年级二班有 45 人，我家住在 5 楼。",
+        "The cell is 0.00001 m wide. My number is 123456: what is the 4 worth?",
+        "Round 13912345678 to the nearest million. Convert 01101001011 to decimal.",
+        "把13912345678四舍五入到亿位。读出这个数：15030040200。",
+        "In 1929 Wall Street crashed. The 1954 Supreme Court ruling came later.",
+        "My friend Sam runs 5 km in 20 minutes. What is his speed?",
+        "Dear Diary, I am Happy. Start here. My password is too short, so use @property.",
+        "我妈妈温柔又善良，我的爸爸白天在上班，妈妈叫我包饺子。",
+        "我在例题二中发现错误，我在这所学校，我住在一个美丽的小村。地址是指内存单元。",
     ],
 )
 def test_the_names_and_numbers_of_schoolwork_stay(text):
@@ -107,11 +132,29 @@ def test_the_names_of_a_class_go_unless_someone_else_is_meant(text, scrubbed):
 
 
 @pytest.mark.parametrize(
+    ("text", "scrubbed"),
+    [
+        ("Name the magnetic field for amy.", "Name the magnetic field for [name]."),
+        ("我们读文学作品。", "我们读文学作品。"),
+        ("王文学来了，文学说好。", "[姓名]来了，[姓名]说好。"),
+        ("文学，请你和天一说说。", "[姓名]，请你和[姓名]说说。"),
+        ("张三和娜娜没来。", "[姓名]和[姓名]没来。"),
+    ],
+)
+def test_a_roll_is_read_as_schools_write_it_and_spares_everyday_words(text, scrubbed):
+    roll = ["Name", "Field, Amy", "王文学", "李天一", "张\u3000三", "4,欧阳娜娜"]
+
+    assert Scrubber(roll).scrub(text) == scrubbed
+
+
+@pytest.mark.parametrize(
     ("reply", "wanted"),
     [
         ("Hi [name], go on. Well done, [name]!", "Hi, go on. Well done!"),
         ("Good. [name], what next?", "Good. What next?"),
         ("[姓名]同学，再想想。", "再想想。"),
+        ("Dear [name],\nGo on. Thanks [name].", "Go on. Thanks."),
+        ("[姓名]你好！", "你好！"),
         ("Ask [name].", "Ask [name]."),
     ],
 )
