@@ -27,9 +27,25 @@ THRESHOLD = 0.7
 InDigits = Callable[[str], str]
 
 _NUMBER = re.compile(
-    r"(?:(?<![^\s(=])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?"
+    r"(?:(?<![A-Za-z\d)\]}%-])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?"
 )
-_OPERATION = re.compile(r"(?<![\d.])([\d.]+) ?([-+*/^]) ?(?=([\d.]+))")
+_OPERATION = re.compile(
+    r"(?<![\d.])(\d[\d.]*[a-z]?|(?<![a-z])[a-z])[)}]? ?([-+*/^:<>{]) ?"
+    r"(?=[$({]*(\d+(?:\.\d+)?|[a-z](?![a-z])))"
+)
+_WORDS_FOR_SIGNS = {
+    sign: re.compile(rf"(?<=\d) ?(?:{words}) ?(?=\d)")
+    for sign, words in {
+        "+": "plus|加上?",
+        "-": "minus|减去?",
+        "*": "x|times|乘以?",
+        "/": "divided by|除以",
+    }.items()
+}
+_ORDINAL = re.compile(
+    r"(?:(?<=he )|(?<=['’]s ))(?:first|second|third|fourth|fifth)\b"
+    r"|第[一二三四五六七八九十]+|\b(?:I{2,3}|I[VX]|VI{1,3})\b"
+)
 _SIGNS = str.maketrans("×÷−–⁄", "*/--/")
 # About what the embedder reads, in Latin letters; a Chinese character holds as much as three.
 _READ_WIDTH = 600
@@ -87,7 +103,14 @@ def numbers_in(text: str, in_digits: InDigits) -> tuple[str, ...]:
     # "One day" and 一个 come and go with the wording, so a 1 counts only if it is written as 1.
     numbers = [n for n in map(_plain, _NUMBER.findall(spelled)) if n != "1"]
     numbers += [n for n in map(_plain, _NUMBER.findall(written)) if n == "1"]
-    return (*sorted(numbers), *map("".join, _OPERATION.findall(written)))
+    if not numbers:
+        # Newton's first law is not his second. In a problem, such words vary with the wording.
+        return tuple(sorted(set(_ORDINAL.findall(written))))
+    for sign, words in _WORDS_FOR_SIGNS.items():
+        spelled = words.sub(sign, spelled)
+    operations = (re.sub("[a-z]", "x", "".join(each)) for each in _OPERATION.findall(spelled))
+    # With no number in it, it is a unit such as m/s.
+    return (*sorted(numbers), *(each for each in operations if re.search(r"\d", each)))
 
 
 def _plain(number: str) -> str:

@@ -13,6 +13,8 @@ LONGEST_DIALOGUE = 100_000
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 # UTF-8 that was once read as Windows-1252 or as GBK.
 _GARBLED = re.compile(r"\ufffd|â€|Ã[\x80-\xbf]|ï¼|ã€|锟斤拷")
+# A sign is the whole answer to "Compare 3 and 5".
+_SAYS_SOMETHING = re.compile(r"[^\W_]|^[<>=≤≥≠√×＜＞＝]。?$")
 _TEMPLATE_MARK = re.compile(r"<\|(?:im_start|im_end|endoftext|eot_id)\|>")
 _ANOTHER_ASSISTANT = re.compile(
     r"(?i)\bas an ai(?: language)? (?:model|assistant)\b|\bas an ai,"
@@ -64,7 +66,7 @@ def fault_in(row: TrainingRow) -> str | None:
         if fault := _fault_in_dialogue(row):
             return fault
     replies = replies_in(row)
-    if not all(any(map(str.isalnum, reply)) for reply in replies):
+    if not all(map(_SAYS_SOMETHING.search, replies)):
         return "no words in the text" if isinstance(row, TextRow) else "a reply has no words"
     if any(_GARBLED.search(text) for text in [*said, *replies]):
         return "garbled characters"
