@@ -26,6 +26,8 @@ Amount = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 # It is also the name of the stage's folder, beside `adapter` and `data`.
 StageName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]{0,39}$")]
 _RESERVED = {"adapter", "data"}
+# The `cpu` recipe's. Most Chinese characters are one unknown token to it.
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 class _Table(BaseModel):

@@ -17,7 +17,8 @@ from model.errors import MenoError
 from model.training.job import Job, Report, say
 from model.training.launch import is_first_process
 from model.training.practice import Exercise, Practice
-from model.training.recipe import Recipe
+from model.training.recipe import ENGLISH_ENCODER, Recipe, Reward
+from prompts import detect_language
 
 _ROWS: dict[str, type[BaseModel]] = {
     "pretrain": TextRow,
@@ -88,7 +89,18 @@ def plan(
     return jobs
 
 
+def _able_to_read(job: Job[Any]) -> Job[Any]:
+    if not isinstance(job.stage, Reward) or job.stage.encoder != ENGLISH_ENCODER:
+        return job
+    if not any(detect_language(pair.chosen) == "zh" for pair in read_rows(job.data, Pair)):
+        return job
+    stage = job.stage.changed(encoder=Reward().encoder)
+    say(f"  {ENGLISH_ENCODER} cannot read the Chinese pairs, so {stage.encoder} takes its place")
+    return replace(job, stage=stage)
+
+
 def _run(job: Job[Any], practice: Callable[[], Practice]) -> Report:
+    job = _able_to_read(job)
     if report := job.finished():
         say("  done already")
         return report

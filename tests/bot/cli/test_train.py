@@ -69,6 +69,22 @@ def test_a_school_with_only_pairs_gets_the_stages_that_use_them(tiny):
     assert json.loads(scored.stdout)["prefers_chosen"] == 1
 
 
+@pytest.mark.parametrize(
+    ("chosen", "encoder"), [("What is in a bag?", "all-MiniLM"), ("每袋有几个？", "multilingual")]
+)
+def test_the_cpu_recipes_reward_gets_an_encoder_that_reads_its_pairs(
+    tiny, monkeypatch, chosen, encoder
+):
+    monkeypatch.setattr("model.training.loading.fetch", lambda *_: tiny)
+    write("pairs.jsonl", PAIR, PAIR | {"chosen": chosen})
+    words = ["train", "reward", "pairs.jsonl", "--recipe", "cpu", "--out", "reward"]
+
+    meno(*words)
+
+    assert encoder in json.loads(Path("reward/model/reward.json").read_text())["encoder"]
+    assert "done already" in meno(*words).stderr
+
+
 def test_a_bad_row_for_the_last_stage_is_found_before_the_first():
     write("data/texts.jsonl", {"text": "Bees collect nectar."})
     write("data/pairs.jsonl", PAIR)

@@ -293,3 +293,37 @@ def test_trl_sends_no_telemetry(job, monkeypatch):
     monkeypatch.setattr(_telemetry, "_start_telemetry_thread", lambda: pytest.fail("reported"))
 
     assert train(job(Sft(held_out=0), DIALOGUES[:1])).steps == 1
+
+
+@pytest.mark.parametrize("kind", ["dpo", "rlhf"])
+def test_a_stage_with_a_reference_adapter_resumes_from_its_own_weights(
+    job, reward_model, monkeypatch, kind
+):
+    from model.training import fitting
+    from model.training.curves import Curves
+
+    start = job(Sft(held_out=0, learning_rate=0.01), DIALOGUES, "start")
+    train(start)
+    problems = [{"question": f"What is {n} + 1?", "answer": n + 1} for n in range(10)]
+    stage, rows = {
+        "dpo": (Dpo(batch=3, held_out=0, learning_rate=0.01), PAIRS),
+        "rlhf": (Rlhf(batch=3, held_out=0, learning_rate=0.01, reply_tokens=3), problems),
+    }[kind]
+    practice = Practice(lambda row: [Message(role="user", content=row.problem)], {}, {})
+    whole, stopped = (
+        job(stage, rows, name, adapter=start.result, reward=reward_model)
+        for name in ("whole", "stopped")
+    )
+    train(whole, practice)
+
+    def stop(self, args, state, *_, **__):
+        if state.global_step == 3:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(Curves, "on_step_end", stop)
+        train(stopped, practice)
+    train(stopped, practice)
+
+    assert weights(stopped) == weights(whole)
