@@ -14,9 +14,11 @@ def backup(file: Annotated[Path, typer.Argument(dir_okay=False)]) -> None:
     from bot.settings import load_settings
     from bot.store.backup import back_up
     from bot.store.database import Database
+    from model.serving.promoted import Promotions
 
-    with Database.open(load_settings()) as database:
-        typer.echo(f"Saved {back_up(database, file):,} rows to {file}.")
+    with Database.open(settings := load_settings()) as database:
+        rows = back_up(database, file, Promotions(settings.home))
+    typer.echo(f"Saved {rows:,} rows to {file}.")
 
 
 @app.command(epilog="Example: meno restore monday.backup")
@@ -30,6 +32,8 @@ def restore(
     from bot.settings import load_settings
     from bot.store.backup import restore as load
     from bot.store.database import Database
+    from model.serving.promoted import Promotions
 
-    with Database.open(load_settings()) as database:
-        typer.echo(f"Restored {load(database, file, replace=replace):,} rows from {file}.")
+    with Database.open(settings := load_settings()) as database:
+        rows = load(database, file, Promotions(settings.home), replace=replace)
+    typer.echo(f"Restored {rows:,} rows from {file}.")

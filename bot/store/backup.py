@@ -1,4 +1,4 @@
-"""A backup is a SQLite file of every table, whichever database the school runs."""
+"""A backup is a SQLite file of every table and promoted adapter, whichever database is in use."""
 
 import tempfile
 from collections.abc import Iterator
@@ -8,16 +8,18 @@ from shutil import copyfile
 
 from sqlalchemy import Connection, Table, delete, func, insert, select, text
 
+from bot.store import backup_adapters
 from bot.store.database import Database, StoreError, sqlite_engine
 from bot.store.schema import stored_revision
 from bot.store.sole_use import sole_use
 from bot.store.tables import metadata
 from model.errors import MenoError
+from model.serving.promoted import Promotions
 
 _ROWS_AT_ONCE = 1000
 
 
-def back_up(database: Database, path: Path) -> int:
+def back_up(database: Database, path: Path, promotions: Promotions | None = None) -> int:
     """Returns the number of rows. The file appears whole or not at all."""
     if database.is_sqlite and path.exists() and path.samefile(str(database.engine.url.database)):
         raise MenoError(f"{path} is the live database. Name another file.")
@@ -29,11 +31,15 @@ def back_up(database: Database, path: Path) -> int:
             copy.upgrade()
             with database.snapshot() as source, copy.writing() as target:
                 rows = _copy_tables(source, target)
+                if promotions:
+                    backup_adapters.pack(promotions, target)
         scratch.replace(path)
     return rows
 
 
-def restore(database: Database, path: Path, *, replace: bool) -> int:
+def restore(
+    database: Database, path: Path, promotions: Promotions | None = None, *, replace: bool
+) -> int:
     """All in one transaction, so a failure leaves the present data as it was."""
     with _unserved(database), _scratch_file(None) as scratch:
         # An older backup is migrated, which must not change the original.
@@ -42,13 +48,17 @@ def restore(database: Database, path: Path, *, replace: bool) -> int:
             _check_whole(backup, path)
             backup.upgrade()
             with backup.snapshot() as source, database.writing() as target:
-                if not replace and any(
-                    _has_rows(target, table) for table in metadata.sorted_tables
-                ):
+                history = backup_adapters.unpack(source, promotions) if promotions else []
+                present = promotions.history() if promotions else []
+                has_rows = any(_has_rows(target, table) for table in metadata.sorted_tables)
+                if not replace and (has_rows or present not in ([], history)):
                     raise MenoError("There is data here already. Add --replace to overwrite it.")
                 for table in reversed(metadata.sorted_tables):
                     target.execute(delete(table))
-                return _copy_tables(source, target)
+                rows = _copy_tables(source, target)
+    if promotions and history != present:
+        promotions.record(history)
+    return rows
 
 
 def _unserved(database: Database) -> AbstractContextManager[None]:

@@ -8,7 +8,8 @@ from pathlib import Path
 from model.serving.adapter import ADAPTER_FILES
 from model.serving.config import ModelConfig
 
-_CARD = "README.md"
+# With the model card, if there is one.
+KEPT_FILES = (*ADAPTER_FILES, "README.md")
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class Promotions:
         if not kept.exists():
             draft = kept.with_suffix(".part")
             draft.mkdir(parents=True, exist_ok=True)
-            for name in (*ADAPTER_FILES, *[_CARD] * (adapter / _CARD).exists()):
-                shutil.copyfile(adapter / name, draft / name)
+            for path in filter(Path.exists, (adapter / name for name in KEPT_FILES)):
+                shutil.copyfile(path, draft / path.name)
             draft.rename(kept)
         return kept
 

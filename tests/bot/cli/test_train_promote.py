@@ -87,6 +87,27 @@ def test_promotions_are_served_in_turn_and_undone_in_turn(vllm):
         meno("train", "promote", "--back")
 
 
+def test_a_backup_brings_the_promotions_to_another_home(vllm, monkeypatch, tmp_path):
+    monkeypatch.setattr("bot.store.backup_adapters._PIECE_BYTES", 3)
+    meno("backup", "none.backup")
+    promote("asks")
+    promote("asks again")
+    meno("backup", "two.backup")
+    monkeypatch.setenv("MENO_HOME", str(tmp_path / "new"))
+
+    meno("restore", "two.backup")
+
+    assert in_service() == vllm.adapters[1]
+    weights = tmp_path / "new/adapters" / in_service() / "adapter_model.safetensors"
+    assert weights.read_text() == "asks again"
+    meno("train", "promote", "--back")
+    with pytest.raises(MenoError, match="--replace"):
+        meno("restore", "none.backup")
+    assert in_service() == vllm.adapters[0]
+    meno("restore", "none.backup", "--replace")
+    assert in_service() is None
+
+
 def test_a_candidate_that_tells_is_refused_and_leaves_no_trace(vllm):
     with pytest.raises(MenoError, match=r"refused.*switches: on asks"):
         promote("tells")
