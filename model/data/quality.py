@@ -10,7 +10,8 @@ from model.data.rows import ChatRow, Message, Pair, TextRow, TrainingRow
 
 LONGEST_DIALOGUE = 100_000
 
-_INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
+# With a terminal's colour codes.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 # UTF-8 that was once read as Windows-1252 or as GBK.
 _GARBLED = re.compile(r"\ufffd|â€|Ã[\x80-\xbf]|ï¼|ã€|锟斤拷")
 # A sign is the whole answer to "Compare 3 and 5".
