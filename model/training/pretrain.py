@@ -1,6 +1,7 @@
 """Go on with the model's pretraining, on a school's textbooks and poetry."""
 
 from collections.abc import Iterator, Sequence
+from random import Random
 from typing import Any
 
 from model.data.rows import TextRow
@@ -15,9 +16,14 @@ from model.training.sft import imitate
 def pretrain(job: Job[Pretrain]) -> Report:
     texts, held_out = job.read(TextRow, lambda row: row.text)
     tokenizer = load_tokenizer(job)
-    learnt, unseen = (
-        list(blocks(rows, tokenizer, job.stage.max_tokens)) for rows in (texts, held_out)
-    )
+
+    def drawn(rows: Sequence[TextRow], most: int | None) -> list[Example]:
+        """One row may be a whole book, so only a count of blocks bounds the time."""
+        cut = list(blocks(rows, tokenizer, job.stage.max_tokens))
+        Random(job.setup.seed).shuffle(cut)
+        return cut[:most]
+
+    learnt, unseen = drawn(texts, job.stage.rows), drawn(held_out, job.stage.held_out)
     job.require(learnt, "text")
     return imitate(job, tokenizer, learnt, unseen, (len(texts), len(held_out) if unseen else 0))
 

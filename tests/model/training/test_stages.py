@@ -179,6 +179,14 @@ def test_pretraining_lowers_the_loss_on_unseen_text_and_sft_goes_on_from_it(job,
     assert capsys.readouterr().out == ""
 
 
+def test_a_book_in_one_row_takes_no_more_steps_than_the_recipe_allows(job):
+    book = job(Pretrain(rows=4, batch=2, max_tokens=16), [{"text": "Tom has bags. " * 200}])
+
+    train(book)
+
+    assert len((book.out / "curves.jsonl").read_text().splitlines()) == 2
+
+
 def test_a_run_that_is_stopped_ends_with_the_weights_of_one_that_is_not(job, monkeypatch, capsys):
     from model.training import fitting
     from model.training.curves import Curves
