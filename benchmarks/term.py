@@ -1,12 +1,11 @@
 """A digest of a term, and a turn's time with few and with many messages in the store.
 
-python -m benchmarks.term [MESSAGES]
+python -m benchmarks.term
 """
 
 import asyncio
 import random
 import statistics
-import sys
 import tempfile
 import time
 from functools import cache
@@ -23,6 +22,7 @@ PUPILS, DAYS, DAY = 150, 90, 86_400
 # Five problems are set every third day, and each pupil sends twenty messages a day.
 SETS, IN_A_SET = DAYS // 3, 5
 TERM = PUPILS * DAYS * 20
+MANY = 1_000_000
 COLUMNS = {
     "transcript": "person_id, created_at, skill, said, replied",
     "learning_events": "person_id, created_at, kind, about, details",
@@ -96,7 +96,7 @@ async def report_turns(pupils, stored):
     print(f"{stored:,} messages: median of {len(times)} turns {wall:.0f} ms, {cpu:.0f} ms of CPU")
 
 
-async def main(messages):
+async def main():
     with ScriptedModel() as model, tempfile.TemporaryDirectory() as home:
         model.always_say("What does each bag hold?")
         settings = Settings(home=home, model_url=model.url, web_search=False, _env_file=None)
@@ -111,9 +111,9 @@ async def main(messages):
             for command in ("/digest", "/digest term"):
                 wall, cpu = await timed(teacher, command)
                 print(f"{TERM:,} messages: {command} takes {wall:.2f} s, {cpu:.2f} s of CPU")
-            fill(school.database, TERM, messages)
-            await report_turns(pupils[20:40], messages)
+            fill(school.database, TERM, MANY)
+            await report_turns(pupils[20:40], MANY)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000))
+    asyncio.run(main())

@@ -12,7 +12,7 @@ from agents.skills import SKILLS
 from bot.feedback.corrections import of_classes
 from bot.school import people
 from bot.store.tables.feedback import preferences
-from model.data.personal import Scrubber
+from model.data.personal import Scrubber, unaddressed
 from model.data.report import Report
 from model.data.rows import Message, Pair
 from prompts import detect_language
@@ -26,7 +26,7 @@ def pairs(tx: Connection, report: Report) -> Iterator[Pair]:
     # A pupil may name a child of any class, and may herself have left hers.
     quoted = people.with_ids(tx, set(tx.scalars(select(preferences.c.person_id).distinct())))
     names = people.names_in(tx, [each.id for each in classes])
-    scrub = Scrubber([*names, *(each.name for each in quoted)]).scrub
+    scrubber = Scrubber([*names, *(each.name for each in quoted)])
     usable, overruled = [], _overruled(tx, sharing)
     for row in tx.execute(select(preferences).order_by(preferences.c.id)):
         report.read += 1
@@ -40,12 +40,14 @@ def pairs(tx: Connection, report: Report) -> Iterator[Pair]:
             usable.append(row)
     for row, chosen, rejected in _choices(usable, report):
         system = SKILLS[row.skill].switches.system_prompt(detect_language(row.prompt))
+        scrub = scrubber.for_dialogue([row.prompt, chosen, rejected])
         prompt = [
             Message(role="system", content=system),
             Message(role="user", content=scrub(row.prompt)),
         ]
         report.kept += 1
-        yield Pair(prompt=prompt, chosen=scrub(chosen), rejected=scrub(rejected))
+        chosen, rejected = (unaddressed(scrub(reply)) for reply in (chosen, rejected))
+        yield Pair(prompt=prompt, chosen=chosen, rejected=rejected)
 
 
 def _overruled(tx: Connection, class_ids: set[int]) -> set[int]:

@@ -41,7 +41,8 @@ def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
     room = people.class_meeting_at(tx, request.message)
     allowed = allowed_for(tx, person, room, services.settings)
     searches = allowed.web_search and person.class_ids
-    corrections = corrections_for(tx, person.class_ids)
+    here = person.within(room)
+    corrections = corrections_for(tx, here.class_ids)
     locks = locks_for(tx, person, room)
     return Turn(
         text=request.words,
@@ -54,10 +55,10 @@ def _prepare(tx: Connection, request: Request, skill: Mode | None) -> Turn:
         read_from=_kind_of_file(request),
         private=request.message.private,
         names=[person.name, *(people.names_in(tx, person.class_ids) if searches else ())],
-        library=WithoutSolutions(library_for(services, person.class_ids), locks),
+        library=WithoutSolutions(library_for(services, here.class_ids), locks),
         locks=[*locks, *keys_among(corrections)],
         corrections=corrections,
-        quizzes=bank_for(tx, services, person, private=request.message.private),
+        quizzes=bank_for(tx, services, here, private=request.message.private),
         essay_standard=standard_for(tx, person),
         show=request.show,
     )

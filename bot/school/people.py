@@ -1,7 +1,7 @@
 """People and their classes. A person is one account on one channel."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 from zoneinfo import ZoneInfo
@@ -79,6 +79,16 @@ class Person:
     @property
     def grade(self) -> int | None:
         return self.own_grade or next((each.grade for each in self.attends if each.grade), None)
+
+    def within(self, room: SchoolClass | None) -> Self:
+        """In one class's channel, what belongs to her other classes must not show."""
+        if room is None:
+            return self
+        attends, teaches = (
+            [each for each in classes if each.id == room.id]
+            for classes in (self.attends, self.teaches)
+        )
+        return replace(self, attends=attends, teaches=teaches)
 
 
 def _select(*conditions: ColumnElement[bool]) -> Executable:

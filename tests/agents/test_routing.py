@@ -58,6 +58,7 @@ def route(embedder, reranker):
         ("我最近特别难过，总想哭", "support"),
         ("can you test me on the water cycle?", "quiz"),
         ("根据第四章出十道选择题", "quiz"),
+        ("第四章出三道题", "quiz"),
         ("I have a test tomorrow and I'm really scared", "support"),
         ("I came 28th out of 30 and they all made fun of me", "support"),
         ("ask me a few things about volcanoes", "quiz"),

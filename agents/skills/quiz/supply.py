@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import aclosing
 
+from agents.guards.leak.library import without_solutions
 from agents.outcome import Source
 from agents.quizzes.making import make_questions
 from agents.quizzes.sitting import Item, Supply
@@ -11,7 +12,9 @@ from agents.turn import Turn
 
 
 async def material(supply: Supply, turn: Turn) -> Sequence[Source]:
-    return supply.pasted or (await turn.quizzes.material(supply.topic) if turn.quizzes else [])
+    if supply.pasted or not turn.quizzes:
+        return supply.pasted
+    return await without_solutions(await turn.quizzes.material(supply.topic), turn.locks)
 
 
 async def draw(supply: Supply, sources: Sequence[Source], turn: Turn) -> Item | None:

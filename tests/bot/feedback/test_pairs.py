@@ -93,3 +93,14 @@ async def test_the_name_of_a_pupil_who_has_left_is_scrubbed_too(school, model):
 
     [pair] = exported(school)
     assert "cheese" in pair["rejected"] and "Quillfeather" not in pair["rejected"]
+
+
+async def test_a_name_that_only_the_prompt_gives_away_goes_from_the_replies(school, model):
+    li, _ = await school.with_class()
+    model.will_say("It is rock.", "It is cheese, as Priya will see.")
+    for rating in ("good", "bad"):
+        await li.says(f"/ask My name is Priya. {QUESTION}")
+        await li.says(f"/rate {rating}")
+
+    [pair] = exported(school)
+    assert "cheese" in pair["rejected"] and "Priya" not in str(pair)

@@ -133,6 +133,17 @@ async def test_a_bound_channel_gets_the_work_and_binds_even_the_teacher(school, 
     assert "27" in await in_the_channel(li, f"/ask {TOM}")
 
 
+async def test_a_class_s_channel_shows_nothing_of_its_teacher_s_other_class(school):
+    li, _ = await school.with_class()
+    await in_the_channel(li, "/bind")
+    await li.says("/class new 8A")
+    asked = "When does the drama club meet?"
+    await li.says(f"/correct 8A\nQuestion: {asked}\nAnswer: On Monday.")
+
+    assert "Monday" in await li.says(f"/ask {asked}")
+    assert "Monday" not in await in_the_channel(li, f"/ask {asked}")
+
+
 @pytest.mark.parametrize(
     "words", ["/class 7B grade 7", "/class grade 7B 7", "/班级 7B 年级 七年级"]
 )
