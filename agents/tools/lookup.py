@@ -1,7 +1,8 @@
 """One turn's searches for one question. Only what passes the self-check comes back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from agents.guards.unfit import is_unfit
 from agents.outcome import Source
@@ -10,6 +11,8 @@ from agents.tools.screening import screened, without_instructions
 from agents.tools.self_check import SNIPPETS, Verdict, self_check
 from agents.tools.terms import terms
 from agents.turn import Turn
+
+LOOKED_THROUGH = 30
 
 
 @dataclass
@@ -20,12 +23,20 @@ class Lookup:
     searched_library: bool = False
     searched_web: bool = False
 
-    async def in_library(self, keywords: str = "") -> list[Source]:
-        """In the library's order, which weighs more than the self-check's score does."""
+    async def in_library(
+        self, keywords: str = "", *, sought: Callable[[Source], bool] | None = None
+    ) -> list[Source]:
+        """In the library's order, which weighs more than the self-check's score does.
+
+        The first passage that is `sought` goes to the front, from however far down.
+        """
         if self.turn.library is None or not terms(self.question):
             return []
-        found = await self.turn.library.search(keywords or self.question, SNIPPETS)
+        limit = LOOKED_THROUGH if sought else SNIPPETS
+        found = await self.turn.library.search(keywords or self.question, limit)
         self.searched_library |= bool(found)
+        ahead = list(islice(filter(sought, found), 1)) if sought else []
+        found = list(dict.fromkeys([*ahead, *found]))[:SNIPPETS]
         verdicts = await self._helpful([without_instructions(hit) for hit in found], keywords)
         return [verdict.source for verdict in verdicts]
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from langchain_core.messages import HumanMessage
 
 from agents.maths.numerals import in_digits
 from agents.outcome import LearningEvent, Outcome, Source
 from agents.skills.qa.cited import answer_from
+from agents.skills.qa.definitions import defines
 from agents.skills.qa.question import Question, read_question
 from agents.skills.qa.sums import answer_sum, show_working
 from agents.skills.qa.unsourced import answer_from_memory
@@ -24,7 +26,8 @@ async def answer(turn: Turn, *, use_tools: bool = True) -> Outcome:
         return Outcome(result)
     question = read_question(turn)
     lookup = Lookup(turn, question.query)
-    found = _bearing_on(question, await lookup.in_library())
+    sought = partial(defines, question.term) if question.wants_a_meaning else None
+    found = _bearing_on(question, await lookup.in_library(sought=sought))
     if not found and not question.is_calculation and not question.is_about_school_life:
         found = await lookup.on_web()
     tools = _tools_that_could_help(question, lookup) if use_tools and not found else []

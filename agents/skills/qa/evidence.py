@@ -16,6 +16,7 @@ from prompts import Language, detect_language
 SHARE_ALONE, SHARE_WITH_RIVALS = 0.75, 0.6
 # Where the reader has shown the place, less is needed around it.
 SHARE_WHEN_READ = 0.5
+SHARE_TO_EXPLAIN = 0.9
 LEAST_USEFUL_TOKENS = 40
 # A small model is misled by a passage that trails the best by more than this many logits.
 CLOSE_RIVAL = 2.0
@@ -45,6 +46,8 @@ def evidence_from(leads: Sequence[Lead], question: Question, tokens: int) -> lis
     """Web snippets and glossary rows are short, so several fit; of a book, one or two passages."""
     is_narrowed = tokens < ROOM_FOR_ALL and any(lead.reading for lead in leads)
     share = SHARE_WHEN_READ if is_narrowed else SHARE_WITH_RIVALS if leads[1:] else SHARE_ALONE
+    if is_narrowed and _takes_a_paragraph(leads[0], question):
+        share = SHARE_TO_EXPLAIN
     if is_narrowed:
         leads = [each for each in leads if each.is_one_side or _trails(each, leads) < CLOSE_RIVAL]
     room = int(tokens * share)
@@ -101,6 +104,15 @@ def _trails(lead: Lead, leads: Sequence[Lead]) -> float:
     return leads[0].score - lead.score
 
 
+def _takes_a_paragraph(lead: Lead, question: Question) -> bool:
+    """The sentence most like a why or a how only names the matter, and its neighbours explain it.
+
+    So it is with a term that the book does not define outright.
+    """
+    is_undefined = question.wants_a_meaning and not lead.is_outright
+    return (question.wants_an_explanation or is_undefined) and not lead.is_one_side
+
+
 def _around(
     lead: Lead, question: Question, tokens: int, hint: str = ""
 ) -> tuple[Sequence[str], list[int]]:
@@ -119,9 +131,8 @@ def _around(
 
 
 def _quotable(lead: Lead, question: Question, refused: str) -> Extract:
-    # The sentence most like a why or a how only names the matter; the next ones explain it.
-    explains = question.wants_an_explanation and not lead.is_one_side
-    reach = (2 if lead.reading is None else 1.5) if explains else 1
+    explains = _takes_a_paragraph(lead, question)
+    reach = 2 if explains and question.wants_an_explanation else 1.5 if explains else 1
     tokens = int(reach * QUOTED_TOKENS[detect_language(lead.source.text)])
     sentences, places = _around(lead, question, tokens, refused)
     bearing = bearing_on(question.query, [sentences[place] for place in places])

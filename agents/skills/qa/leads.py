@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from agents.outcome import Source
+from agents.skills.qa.definitions import defining_place, names_another
 from agents.skills.qa.question import Question
-from agents.tools.exposition import asks, is_heading, leans_back
+from agents.tools.exposition import is_heading, leans_back
 from agents.tools.reading import Reading, can_read, find_answer
 from agents.tools.self_check import LOWEST_MARGIN, relevance
 from agents.tools.terms import units
@@ -26,11 +27,6 @@ SIDE_IS_FOUND = 2.0
 READ_FOR_SIDES = 3
 
 _PICTURE = re.compile(r"\b(?:figure|shown|shows|this (?:example|case)|the (?:left|right))\b", re.I)
-_GIVES_A_NAME = re.compile(r"\b(?:called|known as|termed) ([^.,;:(]{1,60})")
-# "A concept known as entropy" brings a word in, and leaves its meaning for later.
-_BRINGS_IN = re.compile(r"\ban? (?:\w+ ){1,2}(?:called|known as|termed) ")
-_GIVES_A_MEANING = re.compile(r" (?:(?:is|are) defined (?:as|to be)|refers to|means)\b|—|: ")
-_GIVES_A_LAW = re.compile(r" states(?: that|:)")
 _SUPERLATIVE = re.compile(
     r"\b(?:most|least|best|worst|(?:bigg|larg|small|long|short|high|low|strong|weak|fast|slow|heavi"
     r"|light|hott|cold|old|earli|great|near|fart|furt|deep|tall)h?est)\b",
@@ -48,6 +44,8 @@ class Lead:
     score: float = 0.0
     # Of a comparison, each side has a lead of its own, and the answer needs both.
     is_one_side: bool = False
+    # Its sentence says what the term means.
+    is_outright: bool = False
 
     @property
     def core(self) -> list[int]:
@@ -102,34 +100,15 @@ def _lead(source: Source, asked: str, term: str, reader: Reader) -> Lead | None:
     reading = find_answer(asked, source.text, reader)
     if not reading.answer:
         return None
-    for place, sentence in enumerate(reading.sentences if (wanted := units(term)) else ()):
-        if _defines(sentence, wanted):
-            return Lead(source, replace(reading, answer=range(place, place + 1)), OUTRIGHT)
+    if (place := defining_place(term, reading.sentences)) is not None:
+        defining = replace(reading, answer=range(place, place + 1))
+        return Lead(source, defining, OUTRIGHT, is_outright=True)
     if _WHY_NOT.search(asked):
         # Among the trick questions that the reader learnt from, a "not" mostly meant no answer.
         reading = replace(reading, margin=max(reading.margin, LOWEST_MARGIN))
     sentence = reading.sentences[reading.answer[0]]
-    is_an_aside = _PICTURE.search(sentence) or (wanted and _names_another(sentence, wanted))
+    is_an_aside = _PICTURE.search(sentence) or names_another(term, sentence)
     # "There are four forces" does not say which is the weakest.
     ranks_nothing = _SUPERLATIVE.search(asked) and not _SUPERLATIVE.search(sentence)
     doubt = (AN_ASIDE if is_an_aside else 0) + (RANKS_NOTHING if ranks_nothing else 0)
     return Lead(source, reading, reading.margin + doubt)
-
-
-def _names_another(sentence: str, term: list[str]) -> bool:
-    """As in "the transverse waves of an earthquake are called S-waves"."""
-    before, *named = _GIVES_A_NAME.split(sentence, maxsplit=1)
-    return bool(named) and set(term) <= set(units(before))
-
-
-def _defines(sentence: str, term: list[str]) -> bool:
-    """A bare "X is" does not count: as often as not it only remarks on X."""
-    if asks(sentence):
-        return False
-    law, *stated = _GIVES_A_LAW.split(sentence, maxsplit=1)
-    subject, *meaning = _GIVES_A_MEANING.split(sentence, maxsplit=1)
-    return (
-        (bool(stated) and term in (units(law), units(law)[:-1]))
-        or (bool(meaning) and units(subject) == term)
-        or any(units(name) == term for name in _GIVES_A_NAME.findall(_BRINGS_IN.sub("", sentence)))
-    )

@@ -16,6 +16,7 @@ from prompts.language import HAN
 
 LONGEST_QUERY = 300
 REMEMBERED_EXCHANGES = 3
+LONGEST_TERM = 3  # words
 
 _POINTER = re.compile(r"\b(?:it|its|they|them|their|he|him|his|she|her|this|that|these|those)\b")
 # An "it" that points at nothing: "why is it cold in winter?"
@@ -49,10 +50,11 @@ _SCHOOL_LIFE = re.compile(
     re.IGNORECASE,
 )
 _WANTS_A_DEFINITION = re.compile(
-    r"\W*(?:(?:what(?: is| are|['’]?s)(?: meant by)?|define) (?!.*\bfor\W*$)(.{1,60}?)"
+    r"\W*(?:(?:what(?: is| are| was| were|['’]?s)(?: meant by)?|define) (?!.*\bfor\W*$)(.{1,60}?)"
     r"|what do(?:es)? (.{1,60}?) (?:mean|say|state|tell us))\W*",
     re.IGNORECASE,
 )
+_ASKS_A_FACT_OF_IT = re.compile(r"\b(?:called|named|of|from|in|by|as|to)$|['’]s name|\bname of\b")
 _COMPARES = re.compile(
     r"\bdifferences? between (.{1,40}?) and (.{1,40}?)\W*$"
     r"|\bhow (?:is|are|do|does) (.{1,40}?) differ(?:ent)? (?:from|to|than) (.{1,40}?)\W*$",
@@ -90,6 +92,12 @@ class Question:
         """What she wants defined, if that is all that she asks."""
         found = _WANTS_A_DEFINITION.fullmatch(self.own_query)
         return found[1] or found[2] if found else ""
+
+    @property
+    def wants_a_meaning(self) -> bool:
+        """A longer phrase, as in "what is the longest river in South America?", asks for a fact."""
+        is_a_term = not (self.compares or _ASKS_A_FACT_OF_IT.search(self.term))
+        return is_a_term and 0 < len(content_words(self.term)) <= LONGEST_TERM
 
     @property
     def compares(self) -> list[str]:

@@ -166,6 +166,26 @@ async def test_a_mention_is_passed_over_for_the_answer(shelved, model, question,
     assert [source.text for source in taught.outcome.sources] == [answer]
 
 
+async def test_a_definition_is_found_far_down_the_results(shelved, model):
+    remarks = [f"Diffraction is seen in experiment {number}." for number in range(8)]
+    definition = "The bending of a wave around an obstacle is called diffraction."
+    model.will_say("Bananas.")
+
+    taught = await shelved(*remarks, definition).says("what is diffraction")
+
+    assert [source.text for source in taught.outcome.sources] == [definition]
+
+
+async def test_a_term_that_is_never_defined_is_quoted_with_what_explains_it(shelved, model):
+    page = (
+        "A chain reaction can have runaway results. "
+        "In a chain reaction each split nucleus frees neutrons that split more nuclei."
+    )
+    model.will_say("Bananas.")
+
+    assert page in (await shelved(page).says("What is a chain reaction?")).outcome.text
+
+
 async def test_a_comparison_quotes_both_sides_and_joins_no_two_pages(shelved, model):
     conductor = "A conductor is a material in which charge moves freely, unlike an insulator."
     insulator = "An insulator is a material that holds charge in place, unlike a conductor."
