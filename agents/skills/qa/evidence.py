@@ -16,7 +16,7 @@ from prompts import Language, detect_language
 SHARE_ALONE, SHARE_WITH_RIVALS = 0.75, 0.6
 # Where the reader has shown the place, less is needed around it.
 SHARE_WHEN_READ = 0.5
-SHARE_TO_EXPLAIN = 0.9
+SHARE_TO_EXPLAIN = 0.8
 LEAST_USEFUL_TOKENS = 40
 # A small model is misled by a passage that trails the best by more than this many logits.
 CLOSE_RIVAL = 2.0

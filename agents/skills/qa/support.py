@@ -29,6 +29,9 @@ OWN_WORDS = 1 / 3
 NEARBY_WORDS = 8
 SAME_MEANING = 0.75
 _PASSIVE = re.compile(r"\bby\b|被|由")
+_NEXT_ITEM = re.compile(r"[,;] (?:and |or )?(?=(?:the|an?) )")
+_FEWEST_ITEMS = 3
+_IS = re.compile(r" (?:is|are) ")
 
 
 def grounds_for(
@@ -59,6 +62,8 @@ def grounds_for(
                 and figures(claim) <= figures(whole)
                 and keeps_the_facts(claim, given, grounds, statements)
                 and _keeps_to_the_words(claim, given, grounds, whole)
+                and not _takes_another_item(claim, given, grounds)
+                and (is_copied or not _is_circular(claim))
             ):
                 continue
         if grounds:
@@ -155,6 +160,26 @@ def substitutes(claimed: list[str], stated: list[str], own: set[str]) -> bool:
         step == "replace" and own.intersection(claimed[start:end])
         for step, _, _, start, end in steps
     )
+
+
+def _takes_another_item(claim: str, given: str, grounds: Sequence[str]) -> bool:
+    """Of a list, the question points at one item, and the claim answers with another."""
+    asked = set(words_of(given))
+    added = set(words_of(claim)) - asked
+    for ground in grounds:
+        items = [set(words_of(item)) for item in _NEXT_ITEM.split(ground)]
+        own = [item.difference(*(other for other in items if other is not item)) for item in items]
+        meant = [item for item in own[1:] if item & asked and item - asked]
+        is_passed_over = bool(meant) and not any(item & added for item in meant)
+        if len(items) >= _FEWEST_ITEMS and is_passed_over:
+            return True
+    return False
+
+
+def _is_circular(claim: str) -> bool:
+    """As when "Potential energy is the electric potential energy per…" takes another's meaning."""
+    subject, *predicate = (" ".join(words_of(part)) for part in _IS.split(claim, maxsplit=1))
+    return bool(predicate) and " " in subject and f" {subject} " in f" {predicate[0]} "
 
 
 def _reverses(claim: str, stated: str) -> bool:

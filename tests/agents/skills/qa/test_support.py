@@ -13,6 +13,8 @@ SOUND = "Sound travels quickly through steel, but it cannot travel through a vac
 HEIGHT = "Air pressure decreases as you climb. Absolute zero is -273 degrees."
 FAIR = "Pupils do not pay, and their parents may come with them. It is in Kraków."
 PEAK = "Water boils at 100 degrees at sea level. On a mountain it boils sooner."
+PULLS = "Such forces are the tension on a swung ball, the weight of a moon, or the grip of a car."
+VOLTS = "Electric potential is the stored potential energy of each unit of charge."
 RIVER = "长江全长约6300公里，发源于青藏高原。声音不能在真空中传播。海拔越高，气压越低。"
 
 
@@ -28,6 +30,8 @@ def is_supported(claim, question, text, embedder):
         (WATER, "When does water boil?", "Water boils at 100 degrees Celsius."),
         (WATER, "When does water boil?", "It boils at one hundred degrees."),
         (WATER, "When does water boil?", "100 degrees Celsius"),
+        (PULLS, "Which force turns a car?", "The grip turns a car."),
+        (VOLTS, "What is electric potential?", VOLTS),
         (WATER, "What is the boiling point of mercury?", "The boiling point is 357 degrees."),
         (PLANTS, "Which gas do plants take in?", "Plants take in carbon dioxide from the air."),
         (PLANTS, "How does gas enter a plant?", "Gas enters through small pores in the leaves."),
@@ -53,6 +57,8 @@ def test_a_faithful_claim_is_supported(text, question, claim, embedder):
         (WATER, "When does water boil?", "Water boils at 90 degrees Celsius."),
         (WATER, "When does water boil?", "Water boils at ninety degrees Celsius."),
         (WATER, "When does water boil?", "Water boils at 0 degrees Celsius."),
+        (PULLS, "Which force turns a car?", "The tension on a swung ball turns a car."),
+        (VOLTS, "What is potential energy?", "Potential energy is the stored potential energy."),
         (WATER, "When does water boil?", "Water boils at 357 degrees."),
         (WATER, "When does water boil?", "Water boils at 100 degrees Fahrenheit."),
         (WATER, "When does water boil?", "Water does not boil at 100 degrees Celsius."),
