@@ -18,6 +18,7 @@ from agents.tools.claims import (
     words_of,
 )
 from agents.tools.excerpt import sentences_of
+from agents.tools.exposition import asks
 from model.serving.encoders import Embedder
 from prompts import detect_language
 from prompts.language import HAN
@@ -46,6 +47,9 @@ def grounds_for(
     # What a question of yes or no proposes is the very thing in doubt.
     given = "" if asks_yes_or_no(question) else question
     claimed = set(words_of(claim))
+    # The question said back is in the source's words too, and answers nothing.
+    if asks(claim) or (given and claimed <= set(words_of(given))):
+        return []
     for extract in sorted(evidence, key=lambda e: -len(claimed.intersection(words_of(e.text)))):
         sentences = sentences_of(extract.text)
         relevant = sorted(bearing_on(question, sentences), key=sentences.index)

@@ -57,6 +57,8 @@ def test_a_faithful_claim_is_supported(text, question, claim, embedder):
         (WATER, "When does water boil?", "Water boils at 90 degrees Celsius."),
         (WATER, "When does water boil?", "Water boils at ninety degrees Celsius."),
         (WATER, "When does water boil?", "Water boils at 0 degrees Celsius."),
+        (WATER, "When does water boil?", "When does water boil"),
+        (WATER, "When does water boil?", "Does water boil at 100 degrees Celsius?"),
         (PULLS, "Which force turns a car?", "The tension on a swung ball turns a car."),
         (VOLTS, "What is potential energy?", "Potential energy is the stored potential energy."),
         (WATER, "When does water boil?", "Water boils at 357 degrees."),
