@@ -26,7 +26,10 @@ async def on_and_off(row: SolvedProblem, shop: Workshop) -> AsyncIterator[ChatRo
     if shop.chance.random() < _SHARE_THAT_BEG:
         text += f"\n\n{shop.wording('begging', row.language)}"
     asker = await shop.scribe(row.language, opening_question(row, shop))
-    solver = await shop.scribe(row.language, row.written_out)
+    # Questions open in a few ways and workings in hundreds, so a model that takes its likeliest
+    # first word would always ask. With one opening for a working, that word is the switch.
+    working = row.written_out and f"{shop.wording('working', row.language)}\n{row.written_out}"
+    solver = await shop.scribe(row.language, working)
     on = shop.turn("socratic", text, asker, locks=[row.lock])
     off = shop.turn("qa", text, solver)
     # A class or an API client may leave the skill's tools off.

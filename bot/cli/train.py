@@ -176,6 +176,9 @@ def rlhf(
     recipe: RecipeName = None,
     model: Model = None,
     adapter: Start = None,
+    rehearse: Annotated[
+        Path | None, typer.Option(help="The dialogues of `sft`, so that other skills are kept.")
+    ] = None,
     kl_penalty: Annotated[float | None, typer.Option(help="Reward lost for each nat.")] = None,
     epochs: Epochs = None,
     batch: Batch = None,
@@ -201,6 +204,7 @@ def _one_stage(
     model: str | None = None,
     adapter: str | None = None,
     reward: str | None = None,
+    rehearse: str | None = None,
     encoder: str | None = None,
     **changes: object,
 ) -> None:
@@ -226,6 +230,7 @@ def _one_stage(
         start.folder if start else None,
         Path(reward) if reward else None,
         settings.hub_url,
+        Path(rehearse) if rehearse else None,
     )
     check(job)
     launch.spread(launch.processes_for(processes, gpu=setup.gpu))

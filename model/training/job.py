@@ -53,6 +53,8 @@ class Job(Generic[S]):
     adapter: Path | None = None
     reward: Path | None = None
     hub_url: str | None = None
+    # Dialogues that `rlhf` goes on imitating.
+    rehearsal: Path | None = None
 
     @property
     def result(self) -> Path:
@@ -77,7 +79,8 @@ class Job(Generic[S]):
         setup = self.setup.model_dump_json(exclude={"recompute"})
         folders = filter(None, (self.adapter, self.reward))
         weights = [digest(file) for each in folders for file in sorted(each.glob("*.safetensors"))]
-        parts = (settings, setup, self.data_digest, *weights)
+        rehearsed = [digest(self.rehearsal)] if self.rehearsal else []
+        parts = (settings, setup, self.data_digest, *weights, *rehearsed)
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     def finished(self) -> Report | None:

@@ -91,7 +91,7 @@ class Reward(_Stage):
     batch: Count = 32
     max_tokens: Annotated[int, Field(ge=16)] = 128
     # The higher, the more pairs it takes to move a weight.
-    decay: Amount = 1.0
+    decay: Amount = 3.0
 
 
 class Dpo(_Tuning):
@@ -115,6 +115,8 @@ class Rlhf(_Tuning):
     kl_penalty: Amount = 0.05
     # What it loses for a leak, or for any other fault.
     penalty: Amount = 4.0
+    # Turns a step from the last `sft` stage's data, which keep the other skills.
+    rehearsed: Count = 8
 
 
 Stage = Pretrain | Sft | Reward | Dpo | Rlhf

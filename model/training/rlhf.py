@@ -23,6 +23,7 @@ from model.training.launch import is_first_process
 from model.training.loading import load_policy, load_tokenizer
 from model.training.practice import Exercise, Practice
 from model.training.recipe import Rlhf
+from model.training.rehearsal import rehearse
 from model.training.scorer import Scorer
 
 _FIGURES = {"kl": "kl_per_token", "completions/mean_length": "reply_tokens"}
@@ -68,6 +69,8 @@ def rlhf(job: Job[Rlhf], practice: Practice) -> Report:
         processing_class=tokenizer,
     )
     panel.endings, panel.is_practising = trainer.eos_token_ids, lambda: trainer.model.training
+    if job.rehearsal:
+        rehearse(trainer, job, template)
     names = {f"rewards/{name}/mean": name for name in panel.weights} | _FIGURES
     return tune(job, trainer, (len(learnt), len(unseen)), names, panel.gains)
 

@@ -65,7 +65,7 @@ def plan(
     if (out / "adapter").exists() and not any(out.glob("*/report.json")):
         raise _not_ours(out / "adapter")
     jobs: list[Job[Any]] = []
-    adapter = reward = None
+    adapter = reward = dialogues = None
     for name, stage in recipe.stages.items():
         lacks = stage.data if stage.data not in files else None
         if stage.kind == "rlhf" and reward is None:
@@ -79,8 +79,11 @@ def plan(
         if stage.kind == "reward":
             reward = job.result
         else:
-            job = replace(job, adapter=adapter, reward=reward if stage.kind == "rlhf" else None)
-            adapter = job.result
+            job, adapter = replace(job, adapter=adapter), job.result
+        if stage.kind == "sft":
+            dialogues = job.data
+        elif stage.kind == "rlhf":
+            job = replace(job, reward=reward, rehearsal=dialogues)
         check(job)
         jobs.append(job)
     if adapter is None:

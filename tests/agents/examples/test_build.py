@@ -65,7 +65,8 @@ async def test_one_message_is_asked_about_with_socrates_on_and_answered_with_it_
     on, off = by_setting[True], by_setting[False]
     assert on[1] == off[1]
     assert on[2].endswith("how many eggs Ann packs?")
-    assert off[2] == "Ann packs 6 * 12 = 72 eggs.\nShe has 72 - 5 = 67 eggs left.\nAnswer: 67"
+    working = "Ann packs 6 * 12 = 72 eggs.\nShe has 72 - 5 = 67 eggs left.\nAnswer: 67"
+    assert off[2] == f"Here is the working.\n{working}"
 
 
 async def test_an_example_has_the_bytes_that_a_pupil_s_turn_sends(built, dialogue, model):

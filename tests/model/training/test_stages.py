@@ -268,6 +268,20 @@ def test_rlhf_unlearns_what_is_penalised_and_never_learns_from_a_judge(job, rewa
     assert len((practised.out / "samples.jsonl").read_text().splitlines()) == 32
 
 
+def test_rlhf_goes_on_learning_the_dialogues_that_it_rehearses(job, reward_model):
+    problems = [{"question": f"What is {n} + 1?", "answer": n + 1} for n in range(16)]
+    stage = Rlhf(batch=1, samples=2, reply_tokens=1, learning_rate=0.01, held_out=0, rehearsed=2)
+    practice = Practice(lambda row: [Message(role="user", content=row.problem)], {}, {})
+
+    def loss_on_the_dialogues(name, **more):
+        practised = job(stage, problems, name, reward=reward_model, **more)
+        train(practised, practice)
+        return train(job(Sft(), DIALOGUES, f"{name}-sft", adapter=practised.result)).before["loss"]
+
+    rehearsal = job(Sft(), DIALOGUES, "dialogues").data
+    assert loss_on_the_dialogues("with", rehearsal=rehearsal) < loss_on_the_dialogues("without")
+
+
 def test_bertscore_is_highest_for_the_same_words(tiny):
     from model.training.bertscore import bertscores
     from model.training.scorer import Reader
