@@ -81,6 +81,8 @@ class Pretrain(_Tuning):
 class Sft(_Tuning):
     kind: Literal["sft"] = "sft"
     data: str = "skills.jsonl"
+    # How many tokens the first of each reply counts for.
+    opening_weight: Amount = 1
 
 
 class Reward(_Stage):
@@ -91,7 +93,7 @@ class Reward(_Stage):
     batch: Count = 32
     max_tokens: Annotated[int, Field(ge=16)] = 128
     # The higher, the more pairs it takes to move a weight.
-    decay: Amount = 3.0
+    decay: Amount = 1.0
 
 
 class Dpo(_Tuning):
@@ -117,6 +119,7 @@ class Rlhf(_Tuning):
     penalty: Amount = 4.0
     # Turns a step from the last `sft` stage's data, which keep the other skills.
     rehearsed: Count = 8
+    opening_weight: Amount = 1
 
 
 Stage = Pretrain | Sft | Reward | Dpo | Rlhf

@@ -14,6 +14,7 @@ from model.data.jsonl import read_rows
 from model.data.rows import ChatRow
 from model.training.dialogues import IGNORED, Template
 from model.training.job import Job
+from model.training.openings import opening_likelihood
 from model.training.recipe import Rlhf
 
 
@@ -47,7 +48,8 @@ def rehearse(trainer: Any, job: Job[Rlhf], template: Template) -> None:
                 labels=padded([each["labels"] for each in drawn], IGNORED),
                 fused_lm_head=True,
             )
-        likelihood = (output.log_probs * output.label_mask).sum()
+        stress = (stage.opening_weight - 1) * opening_likelihood(output)
+        likelihood = output.log_probs.sum() + stress
         return loss - likelihood / (stage.batch * stage.samples)
 
     trainer.compute_loss = compute_loss

@@ -11,6 +11,7 @@ from model.training.dialogues import Example, Template
 from model.training.fitting import arguments, tune
 from model.training.job import Job, Report, say
 from model.training.loading import load_policy, load_tokenizer
+from model.training.openings import stress_openings
 from model.training.recipe import Sft
 
 _FIGURES = {"loss": "loss", "mean_token_accuracy": "token_accuracy"}
@@ -45,6 +46,8 @@ def imitate(
         eval_dataset=Dataset.from_list(unseen) if unseen else None,
         processing_class=tokenizer,
     )
+    if isinstance(job.stage, Sft):
+        stress_openings(trainer, job.stage.opening_weight)
     return tune(job, trainer, rows, _FIGURES)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -280,6 +281,17 @@ def test_rlhf_goes_on_learning_the_dialogues_that_it_rehearses(job, reward_model
 
     rehearsal = job(Sft(), DIALOGUES, "dialogues").data
     assert loss_on_the_dialogues("with", rehearsal=rehearsal) < loss_on_the_dialogues("without")
+
+
+def test_the_first_token_of_each_turn_is_an_opening():
+    import torch
+
+    from model.training.openings import opening_likelihood
+
+    mask = torch.tensor([[0, 1, 1, 0, 1], [1, 1, 0, 0, 0]])
+    log_probs = -torch.tensor([[0, 1, 2, 0, 4], [8, 16, 0, 0, 0]])
+
+    assert opening_likelihood(SimpleNamespace(label_mask=mask, log_probs=log_probs)) == -13
 
 
 def test_bertscore_is_highest_for_the_same_words(tiny):
