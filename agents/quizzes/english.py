@@ -46,7 +46,7 @@ _NO_DEFINITION = re.compile(
     r"(?:an?|the) (?:same|very|good|great|useful|important|common|major|key|bit|little|lot"
     r"|more|less|first|second|third|reverse|opposite|foundation|basis|concept|convenient|clever"
     r"|incredible|only|interesting|familiar|special|result|best|most|\w+ method|property of)\b"
-    r"|a part of|\w+ed that|.*(?:\bbecause\b|:)"
+    r"|a part of|\w+ed that|.*(?:\bbecause\b|:|\bvalue of [b-df-hj-np-tv-z]+\b)"
 )
 _LAW = re.compile(r"\b(?:law|principle|theory|postulate|rule|theorem)\b", re.IGNORECASE)
 _NAME = r"[A-Z][a-zà-ž]++(?:[ -](?:(?:de|da|van|von) )?[A-Z](?:[a-zà-ž]++|\.)){0,3}+"
@@ -86,7 +86,7 @@ _CONTRASTS = """
     inversely related, directly related | unrelated
 """
 _NO_CONTRAST = re.compile(
-    r"\b(?:or|not?|can|will|an?|to|of|must) \0|\0 (?:or|and|as well|only)\b|^(?:As|If) [^,]*\0"
+    r"\b(?:or|not?|can|will|an?|to|of|in|must) \0|\0 (?:or|and|as well|only)\b|^(?:As|If) [^,]*\0"
     r"|\bas [^,]*\0\."
     r"|\b(?:an?|the) \w+ \0 in\b"
     r"|^(?:Because|Since|Regardless)\b"

@@ -30,7 +30,8 @@ _A_CASE_BEGINS = re.compile(
 )
 # From here on "the box" or "the graph" may be one that only this paragraph has shown.
 _AN_ILLUSTRATION = re.compile(
-    r"\[|\b(?:for (?:example|instance)|fig(?:ure)?|shown|shows|you|your)\b|例如|比如|如图|你",
+    r"\[|\b(?:for (?:example|instance)|fig(?:ure)?|this graph|shown|shows|you|your)\b"
+    r"|例如|比如|如图|你",
     re.IGNORECASE,
 )
 _AN_EXAMPLE = re.compile(r"for (?:example|instance)\b|例如|比如", re.IGNORECASE)
@@ -64,7 +65,7 @@ _TAIL = re.compile(
 )
 _EXPLAINED = re.compile(r"\ban? ([a-z]+(?: [a-z]{2,})?)(?: \w ?)?, which is (the .+)")
 _SUBSCRIPTED = re.compile(r"(?<=[a-z]{5}),? [^\W\d]_\w+ ?(?:,(?= is)|(?=\.| is\b))")
-_DASHED = re.compile(r"^([A-Z]\w+(?: \w+){0,2}) ?(?:—|–| - ) ?(?=[a-z][^—]*$)")
+_DASHED = re.compile(r"^([A-Z]\w+(?: \w+){0,2})(?: ?— ?| [–-] )(?=[a-z][^—]*$)")
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:th(?:is|ese|ose)|such(?! as)|here|we|us|our|you|your|my|he|she|his|her|him|latter|former"
     r"|above|below(?! \w)|following|previous|earlier|later|next|again|another(?<!one another)"
@@ -72,18 +73,19 @@ _POINTS_ELSEWHERE = re.compile(
     r"|figures?|fig|tables?|diagrams?|graphs? (?:above|below|in)|photos?|chapters?|sections?"
     r"|videos?|pages?|passage|text|shown|examples?|answers?|question|formula)\b"
     r"|^(?:it|its|they|their|that|there|then|so|yet|as a result|sometimes|each|one|some|many|not)\b"
-    r"|^[^,]{0,60}, (?:it|they)\b|(?-i:\bI\b)"
+    r"|^[^,]{0,60}, (?:it|they)\b|(?-i:\bI\b)|^the (?:first|second|third) law (?!of)"
     r"|[这那]|(?<!应)该|(?<!彼)此(?!外)|[上下]述|[上下如左右][图表]|[图表] ?\d|[前后]者"
     r"|本[章节课文]|我们?|你|文中|材料中"
     r"|^(?:[它他她其]|同时|同年|[当随之其]后|当时|后来|另|而|也|又|还|并|则|于是|由于|目前|现)",
     re.IGNORECASE,
 )
 _NOT_PROSE = re.compile(
-    r"[\[\]|_=?？!！<>{}\\∝#—]|https?:|\. [a-z]|do (?:just )?that|\.\.\.|…|[:：] *$"
+    r"[\[\]|_=?？!！<>{}\\∝#—]|https?:|\. [a-z]|do (?:just )?that|like that|\.\.\.|…|[:：] *$"
 )
 _DOUBTED = re.compile(
     r"\b(?:may|might|would|could|perhaps|probably|believed?|thought|mistaken\w*|misconception"
-    r"|wrongly|incorrect\w*|false|seems?|ignore)\b|可能|也许|误以为|据说|错误",
+    r"|wrongly|incorrect\w*|false|seems?|ignore|(?:needed|had|tried) to)\b"
+    r"|可能|也许|误以为|据说|错误",
     re.IGNORECASE,
 )
 _TASK = re.compile(

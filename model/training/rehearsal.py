@@ -31,9 +31,7 @@ def rehearse(trainer: Any, job: Job[Rlhf], template: Template) -> None:
         if not model.training:
             return loss
         # Drawn by the step, so that a run that goes on from a checkpoint draws the same.
-        chance = Random(
-            f"{job.setup.seed} {trainer._step} {trainer.args.process_index}"
-        )
+        chance = Random(f"{job.setup.seed} {trainer._step} {trainer.args.process_index}")
         drawn = chance.choices(examples, k=stage.rehearsed)
 
         def padded(rows: list[list[int]], filler: int) -> Any:
