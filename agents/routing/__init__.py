@@ -9,7 +9,7 @@ from agents.lessons.likeness import is_copy
 from agents.maths.problem import read_problem
 from agents.quizzes import secrecy, wishes
 from agents.quizzes.choosing import chosen
-from agents.quizzes.question import Question
+from agents.quizzes.question import LETTERS, Question
 from agents.quizzes.sitting import Sitting, open_question
 from agents.routing.reading import KINDS, LONG, REPLY, Reading, read
 from agents.skills import SKILLS
@@ -71,6 +71,8 @@ def _choices(turn: Turn) -> list[str]:
     question = open_question(conversation) if turn.switches.quiz else None
     if question and chosen(turn.text, question.options) is not None:
         return ["quiz"]
+    if not conversation.waiting and _is_a_late_answer(turn.text, conversation):
+        return ["quiz"]
     if any(is_copy(turn.text, read_problem(lock.problem)) for lock in turn.locks):
         return ["socratic", "qa"]
     reading = read(turn.text, turn.toolkit.embedder)
@@ -92,6 +94,11 @@ def _choices(turn: Turn) -> list[str]:
         # "Why?" after the last verdict, or "more" after a summary, is a question.
         return ["qa" if last in ("quiz", "summary") else last, *opening]
     return opening
+
+
+def _is_a_late_answer(text: str, conversation: Conversation) -> bool:
+    is_after_a_quiz = any(past.skill == "quiz" for past in conversation.history[-1:])
+    return is_after_a_quiz and text.strip().upper() in list(LETTERS)
 
 
 def _in_quiz(question: Question, turn: Turn, reading: Reading) -> list[str]:

@@ -67,7 +67,8 @@ async def _mark(request: Request) -> Answer:
         marked.notes.extend(notes)
         replies = await asyncio.to_thread(_results, request, school_class, pile, marked, pupils)
     else:
-        replies = request.say("marking.usage", noted=bool(text))
+        waiting = await database.read(set_essays.waiting, school_class)
+        replies = request.say("marking.usage", noted=bool(text), waiting=waiting)
 
     def commit(tx: Connection) -> list[Outgoing]:
         piles.save(tx, school_class.id, pile)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, func, select, update
 
 from agents.essays.scale import Scale
 from bot.marking.pile import Entry, Pile
@@ -32,6 +32,15 @@ def named_in(tx: Connection, request: Request) -> tuple[Assignment | None, str]:
     if essay.kind != "essay":
         raise request.refusal("assignments.not_an_essay", assignment=essay)
     return essay, text[number.end() :]
+
+
+def waiting(tx: Connection, school_class: SchoolClass) -> list[int]:
+    """The numbers of the set essays of which some are handed in and have no approved mark."""
+    unmarked = select(handed_essays.c.assignment_id).where(
+        handed_essays.c.text != "", func.coalesce(handed_essays.c.score, "") == ""
+    )
+    hers = select(assignments.c.id).filter_by(class_id=school_class.id).order_by("id")
+    return list(tx.scalars(hers.where(assignments.c.id.in_(unmarked))))
 
 
 def gather(

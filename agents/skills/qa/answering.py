@@ -33,7 +33,7 @@ async def answer(turn: Turn, *, use_tools: bool = True) -> Outcome:
     tools = _tools_that_could_help(question, lookup) if use_tools and not found else []
     if tools and await turn.toolkit.model.writes(turn.language):
         loop = ToolLoop(lookup)
-        prompt = render("qa/tools", turn.language, earlier=question.context, question=turn.text)
+        prompt = render("qa/tools", turn.language, earlier=question.context, question=question.text)
         await loop.run([turn.system_message, HumanMessage(prompt)], tools)
         if _works_with(question, loop.calculations):
             return Outcome(show_working(loop.calculations, turn.language))

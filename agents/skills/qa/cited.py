@@ -78,7 +78,11 @@ async def answer_from(found: Sequence[Source], question: Question, turn: Turn) -
 async def _write(draft: _Draft, leads: Sequence[Lead], question: Question, turn: Turn) -> None:
     evidence = evidence_from(leads, question, turn.toolkit.evidence_tokens)
     prompt = render(
-        "qa/cited", turn.language, evidence=evidence, earlier=question.context, question=turn.text
+        "qa/cited",
+        turn.language,
+        evidence=evidence,
+        earlier=question.context,
+        question=question.text,
     )
     known = Known.from_texts(extract.text for extract in evidence)
     spoken = spoken_sentences(turn, [HumanMessage(prompt)], known, MOST_TOKENS, MOST_SENTENCES)

@@ -24,6 +24,7 @@ _EMPTY_IT = re.compile(
     r"\bis it true that\b|\b(?:is it|it is|it's) (?!called|made|used|named|found|so )(?=\w+ \w)"
     r"|\bit (?:rain|snow|take|mean (?:to|when|if)|get)"
 )
+_IT = re.compile(r"\b(?:it|they|them)\b(?!['’])", re.IGNORECASE)
 _CARRIES_ON = re.compile(r"^\W*(?:(?:what|how) about\b|那么?|还有|然后)|呢\W*$")
 _HAN_POINTER = re.compile(r"(?<![其吉])[他她它]|[这那][个些是样种里时]|^该")
 _ASKS_FOR_MORE = re.compile(
@@ -46,6 +47,9 @@ _NOT_A_QUANTITY = re.compile(
 _SCHOOL_LIFE = re.compile(
     r"^\W*(?:when|where|who|what time|which (?:room|day))\b.{0,30}\b(?:(?:our|my) (?:\w+ ){0,2}"
     r"(?:homework|test|exam|quiz|trip|class|lesson|assignment|project|teacher|school)\b|due\W*$)"
+    r"|^\W*(?:when|where|what (?:time|date|day))(?: is|['’]?s| are) (?:the )?(?:next )?"
+    r"(?:(?-i:[a-z]+) )?(?:fair|club|trip|test|exams?|assembly|concert|sports day"
+    r"|parents['’]? evening|half[- ]term|deadline)\W*$"
     r"|(?:我们|咱们|本班).{0,10}(?:作业|考试|测验|春游|秋游|放假|开学|运动会|班主任).{0,6}(?:时候|哪天|几|谁)",
     re.IGNORECASE,
 )
@@ -126,6 +130,8 @@ def read_question(turn: Turn) -> Question:
             break
     if not follows_up(turn.text):
         return Question(turn.text, thread[-REMEMBERED_EXCHANGES:])
+    if whole := _with_the_term_put_in(turn.text, thread):
+        return Question(whole, thread)
     if thread:
         return Question(turn.text, thread[-REMEMBERED_EXCHANGES:], _context(thread))
     # The model may still see what "that" means, unless it is an exercise that is not yet solved.
@@ -148,6 +154,18 @@ def follows_up(text: str) -> bool:
     # In "why do birds lose their feathers?" the pointer has its subject within the question.
     ends_a_clause = not after.strip("?？.! ") and not re.search(r",|\b(?:and|if|when)\b", before)
     return not content_words(before) or ends_a_clause
+
+
+def _with_the_term_put_in(text: str, thread: Sequence[Exchange]) -> str | None:
+    """After "what is inertia?", "it" can only be inertia, and the reader can take the question."""
+    if len(thread) != 1 or _EMPTY_IT.search(text.casefold()):
+        return None
+    before = Question(thread[0].pupil, ())
+    # "The capital of Peru" has been answered with a name, which a search needs.
+    if not before.wants_a_meaning or re.search(r"(?i)\b(?:the|of)\b", before.term):
+        return None
+    whole, count = _IT.subn(lambda _: before.term, text)
+    return whole if count == 1 else None
 
 
 def _context(thread: Sequence[Exchange]) -> str:

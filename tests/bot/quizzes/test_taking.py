@@ -85,6 +85,14 @@ async def test_an_option_that_reads_like_a_wish_is_her_answer(school, mei):
     assert "Skipped" in await mei.says("next")
 
 
+async def test_a_letter_after_the_last_question_is_no_question_for_the_library(school, mei):
+    await approve_quiz(school.database, QUESTIONS[:1])
+    await mei.says("/quiz")
+    await mei.says("a")
+
+    assert "No quiz question is open" in await mei.says("c")
+
+
 async def test_a_side_question_is_answered_and_the_quiz_goes_on(mei, quiz, model):
     model.always_say("Paris is the capital of France.")
     await mei.says("/quiz")

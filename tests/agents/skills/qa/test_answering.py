@@ -71,8 +71,9 @@ async def test_a_follow_up_on_feedback_sees_it_and_searches_for_nothing(
     assert web.queries == []
 
 
-async def test_the_schools_own_dates_are_not_guessed(online, web, model):
-    taught = await online.says("When is our maths test?")
+@pytest.mark.parametrize("asked", ["When is our maths test?", "when's the science fair"])
+async def test_the_schools_own_dates_are_not_guessed(online, web, model, asked):
+    taught = await online.says(asked)
 
     assert "only your school would know" in taught.outcome.text
     assert web.queries == model.requests == []

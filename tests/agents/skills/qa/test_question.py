@@ -59,6 +59,13 @@ def test_a_chain_of_follow_ups_keeps_its_first_subject():
     assert read_question(turn).query == "Who led the Normans? Rollo Where is he buried?"
 
 
+def test_after_a_definition_it_is_the_term():
+    turn = Turn(text="what does it depend on?", toolkit=None)
+    turn.conversation.add("qa", "What is inertia?", "Resistance to a change in motion.")
+
+    assert read_question(turn).query == "what does inertia depend on?"
+
+
 def test_a_confidence_is_never_the_context_of_a_search():
     turn = Turn(text="Why is that?", toolkit=None)
     turn.conversation.add("support", "My parents keep fighting", "That sounds hard.")

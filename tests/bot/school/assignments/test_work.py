@@ -101,6 +101,7 @@ class TestOnEitherDatabase:
         assert "A day out" in (await li.says("/assign essay due Friday 17:00\nA day out")).to("mei")
         assert "have not handed it in" in await mei.says("/handin here it is")
         assert "Handed in" in await mei.says(f"/handin {ESSAY}")
+        assert "send /mark #1" in await li.says("/mark")
         await li.says("/mark #1\nscale 0:20\nmei 17")
         assert sheets(await li.says("/gradebook"))[0][-1][2] is None
 
