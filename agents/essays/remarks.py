@@ -37,6 +37,8 @@ _OUT_OF_PLACE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# How a small model begins when it has found neither a reason nor a detail to ask for.
+_AIMLESS = re.compile(r"(?i)what do you think\b")
 _SOMEONE_ELSES = re.compile(r"(?i)\b(?:his|her|their) (\w+)")
 # With more words of its own, a question is putting things into her essay.
 _MOST_NEW_SUBJECTS = 2
@@ -111,7 +113,7 @@ def vetted(comment: str, sentence: Sentence, language: Language) -> str | None:
     first = "".join(split_sentences(" ".join(comment.split()))[:1]).strip()
     if not first.endswith(("?", "？")) or language_of(first) != language:
         return None
-    if is_unfit(first) or _NOT_PROSE.search(first):
+    if is_unfit(first) or _NOT_PROSE.search(first) or _AIMLESS.match(first):
         return None
     if any(word.lower() not in sentence.text.lower() for word in _OUT_OF_PLACE.findall(first)):
         return None

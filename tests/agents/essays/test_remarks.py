@@ -41,6 +41,7 @@ def test_a_question_in_her_words_passes(question):
         "Why did your bus leave you to walk home?",
         "Was the walk home realy that long?",
         "Why did you walk home and",
+        "What do you think about the walk home?",
         "你为什么在 rain 里 walk 回家，能再说一说吗？",
         "?",
         "",
