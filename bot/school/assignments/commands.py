@@ -59,10 +59,10 @@ async def _do_as_asked(request: Request) -> Answer:
         return Answer.of(await request.services.database.read(_overview, request))
     # "Move 3 matches to make a square" and "Essay marks are out of 20" open problems.
     if has_answer(text):
-        school_class, rest = request.taught_class(text)
+        school_class, below = request.taught_class(text)
         # Below the command, "7B has 30 pupils" is the problem, though it also names the class.
-        opens_it = f"\n{text}" in request.message.text and rest[:1] != "\n"
-        sheet = text if opens_it and not opens_with_heading(rest) else rest
+        opens_it = f"\n{text}" in request.message.text and below[:1] != "\n"
+        sheet = text if opens_it and not opens_with_heading(below) else below
         return await setting.set_problem_sheet(request, school_class, sheet)
     if NUMBER.fullmatch(text):
         text = f"show {text}"
