@@ -9,7 +9,7 @@ import re
 from typing import Literal, NamedTuple
 
 from langchain_core.messages import HumanMessage, SystemMessage
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, create_model
 
 from agents.essays.coaching import Coaching
 from agents.essays.essay import Essay
@@ -46,6 +46,22 @@ _MOST_NEW_SUBJECTS = 2
 
 class Comment(BaseModel):
     comment: str = Field(max_length=220)
+
+
+def _opening_with(words: str) -> type[Comment]:
+    """The server holds the model to it. Left free, a small one asks what the sentence says."""
+    form = f"^({words}) [A-Za-z0-9 ,'-]{{4,160}}[?]$"
+    return create_model(
+        "Comment",
+        __base__=Comment,
+        comment=(str, Field(max_length=220, json_schema_extra={"pattern": form})),
+    )
+
+
+_IN_ENGLISH: dict[Job, type[Comment]] = {
+    "reason": _opening_with("Why"),
+    "detail": _opening_with("What do you mean by|What is one example of"),
+}
 
 
 class Remark(BaseModel):
@@ -99,7 +115,8 @@ async def write_remarks(
         sentence = request.sentence
         try:
             asked = HumanMessage(request.prompt(language))
-            reply = await model.structured([system, asked], Comment, max_tokens=90)
+            form = _IN_ENGLISH[request.job] if language == sentence.language == "en" else Comment
+            reply = await model.structured([system, asked], form, max_tokens=90)
         except ModelError:
             return None
         comment = vetted(reply.comment, sentence, language)

@@ -43,7 +43,7 @@ Working: Three nines make 27.
 
 A box holds 6 eggs. How many eggs are in 7 boxes?
 Answer: 13"""
-FAIR = "When is the science fair?"
+SHOW = "When is the science show?"
 QUIZ_QUESTIONS = 2
 
 # Six pupils live each of these weeks, and get these marks: problems, quiz, essay, pieces handed in.
@@ -205,20 +205,20 @@ async def tuesday_she_corrects_the_tutor(week, model):
     ada, cara, hugo = (week.pupils[place] for place in (0, 2, 7))
     await ada.says("/wrong Six sevens are 42", "li")
     await cara.says("/talk My parents keep arguing about the divorce")
-    model.always_say("The science fair is in June.")
-    await hugo.says(f"/ask {FAIR}", "June")
+    model.always_say("The science show is in June.")
+    await hugo.says(f"/ask {SHOW}", "June")
 
     await week.at(TUESDAY, 8)
     digest = await hears(week.slack, "li", "To reteach")
-    assert all(words in digest for words in ("9 + 3 = 12", "Cara", FAIR, "in your queue: 1"))
+    assert all(words in digest for words in ("9 + 3 = 12", "Cara", SHOW, "in your queue: 1"))
     assert "divorce" not in digest
 
     await week.teacher("/correct Q1 42", "42")
-    await week.teacher(f"/correct\nQuestion: {FAIR}\nAnswer: On 12 March.", "C2")
+    await week.teacher(f"/correct\nQuestion: {SHOW}\nAnswer: On 12 March.", "C2")
     await week.settled()
     assert await week.told("now counts as done|现在算作已完成") == once(week.living(KEEN))
     assert await week.told("I am sorry: it is not|其实不对") == once(week.living(MISLED))
-    await ada.says("/ask What date is the science fair?", "12 March")
+    await ada.says("/ask What date is the science show?", "12 March")
 
     model.always_say("What does each bag hold?")
     await week.teacher("/compare hints", "Tom")
@@ -319,7 +319,7 @@ def the_weeks_pairs_train_a_model():
     assert len(pairs) == 2 and "divorce" not in exported
     assert (pairs[0]["chosen"], pairs[0]["rejected"]) == (
         "On 12 March.",
-        "The science fair is in June.",
+        "The science show is in June.",
     )
 
     import torch

@@ -12,7 +12,7 @@ from tests.fakes.slack import MENO, FakeSlack, SocketSlack, dm_of
 pytestmark = pytest.mark.usefixtures("speed")
 
 TOM = "Tom has 3 bags of 9 apples. How many apples has he?"
-FAIR = "When is the science fair?"
+SHOW = "When is the science show?"
 
 
 async def with_class(served, slack):
@@ -60,17 +60,17 @@ async def test_a_correction_in_a_thread_or_from_the_menu_is_about_that_answer(to
     model.always_say("It is in June.")
     async with meno_on(toolkit, FakeSlack, enrollment="code") as (served, slack):
         await with_class(served, slack)
-        thread = await slack.mention("mei", f"ask {FAIR}")
+        thread = await slack.mention("mei", f"ask {SHOW}")
         answer = await in_thread(slack, thread, "June")
         await slack.mention("li", "correct", thread_ts=thread)
         await in_thread(slack, thread, "Question:")
         await slack.mention("li", "correct On 12 March.", thread_ts=thread)
-        assert FAIR in (await in_thread(slack, thread, "C1"))["text"]
+        assert SHOW in (await in_thread(slack, thread, "C1"))["text"]
 
         await slack.use_shortcut("li", answer, "correct")
         await slack.submit("li", "On 19 March.")
-        assert FAIR in (await in_thread(slack, thread, "C2"))["text"]
-        await asks(slack, "mei", f"/ask {FAIR}", "19 March")
+        assert SHOW in (await in_thread(slack, thread, "C2"))["text"]
+        await asks(slack, "mei", f"/ask {SHOW}", "19 March")
 
         slack.errors_to_come["conversations.replies"].append("ratelimited")
         await slack.mention("mei", "help", thread_ts=thread)
