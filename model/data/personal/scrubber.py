@@ -51,9 +51,6 @@ class Scrubber:
         }
         self.removed: Counter[Kind] = Counter()
 
-    def scrub(self, text: str) -> str:
-        return self.for_dialogue([text])(text)
-
     def for_dialogue(self, texts: Sequence[str]) -> Callable[[str], str]:
         """Scrubs any of these texts. A name that one of them gives away goes from them all."""
         plain = [text.translate(_NARROW) for text in texts]

@@ -63,7 +63,7 @@ from model.data.personal import Scrubber, unaddressed
     ],
 )
 def test_a_personal_detail_gives_way_to_a_label(text, scrubbed):
-    assert Scrubber().scrub(text) == scrubbed
+    assert Scrubber().for_dialogue([text])(text) == scrubbed
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_a_personal_detail_gives_way_to_a_label(text, scrubbed):
     ],
 )
 def test_the_names_and_numbers_of_schoolwork_stay(text):
-    assert Scrubber().scrub(text) == text
+    assert Scrubber().for_dialogue([text])(text) == text
 
 
 def test_a_name_given_away_once_goes_from_the_whole_dialogue():
@@ -128,7 +128,7 @@ def test_a_name_given_away_once_goes_from_the_whole_dialogue():
     ],
 )
 def test_the_names_of_a_class_go_unless_someone_else_is_meant(text, scrubbed):
-    assert Scrubber(["Tom Baker", "Will", "陈思远"]).scrub(text) == scrubbed
+    assert Scrubber(["Tom Baker", "Will", "陈思远"]).for_dialogue([text])(text) == scrubbed
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_the_names_of_a_class_go_unless_someone_else_is_meant(text, scrubbed):
 def test_a_roll_is_read_as_schools_write_it_and_spares_everyday_words(text, scrubbed):
     roll = ["Name", "Field, Amy", "王文学", "李天一", "张\u3000三", "4,欧阳娜娜"]
 
-    assert Scrubber(roll).scrub(text) == scrubbed
+    assert Scrubber(roll).for_dialogue([text])(text) == scrubbed
 
 
 @pytest.mark.parametrize(
@@ -170,4 +170,4 @@ _PIECES = ["My name is ", "Ann", "我叫", "李雷", "，", " ", "a@b.cn", "1381
 def test_text_changes_only_if_a_removal_is_counted(text):
     scrubber = Scrubber(["Ann Lee"])
 
-    assert (scrubber.scrub(text) != text) == bool(scrubber.removed)
+    assert (scrubber.for_dialogue([text])(text) != text) == bool(scrubber.removed)
